@@ -1,15 +1,10 @@
 """The chorale model's speed, through the library and the command line. `--train` times training too."""
 
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
-import psutil
 
 from chimp_studio import formats
 from chimp_studio.chorales.compose import compose, mend, warm
@@ -21,43 +16,18 @@ from chimp_studio.chorales.fit import fit
 from chimp_studio.chorales.harmonize import harmonize
 from chimp_studio.document.project import Project
 from chimp_studio.music import Note, Region, note_at
-from tests.benchmarks.table import row
+from tests.benchmarks.measuring import command, library, row
 from tests.chorales.pieces import frame, pinned
 
 
-def spread(job, inputs):
-    times = []
-    for each in inputs:
-        start = time.perf_counter()
-        job(each)
-        times.append(1000 * (time.perf_counter() - start))
-    return f"{np.median(times):.1f} ms, p95 {np.percentile(times, 95):.1f}"
-
-
-def command(*words):
-    """Wall time, and the peak memory of all its processes."""
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(
-        [sys.executable, "-m", "chimp_studio", *map(str, words)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    while True:
-        try:
-            assert process.wait(0.2) in (0, 1)
-            return f"{time.perf_counter() - start:.2f} s" + (f", {peak / 1e6:.0f} MB" if peak else "")
-        except psutil.TimeoutExpired:
-            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
-
-
-def library(bars, repeats):
+def through_the_library(bars, repeats):
     rng, empty = random.Random(bars), frame(bars, "A major")
     seeds = [Controls(seed=rng.randrange(10**6)) for _ in range(repeats)]
     warm(empty, seeds[0])
     score = compose(empty, seeds[0])
     row(
         f"library: new take, {bars} bars",
-        spread(lambda controls: compose(empty, controls), seeds),
+        library(lambda controls: compose(empty, controls), seeds),
         "100 ms" * (bars == 16),
     )
     edits = []
@@ -65,20 +35,22 @@ def library(bars, repeats):
         voice, tick = rng.randrange(4), rng.randrange(4 * bars) * 48
         pitch = note_at(score.voices[voice], tick).pitch + rng.choice([-4, -3, -2, -1, 1, 2, 3, 5])
         edits.append((pinned(score, (voice, Note(tick, 48, pitch))), seeds[0], Region(tick, tick + 48)))
-    row(f"library: mend one pin, {bars} bars", spread(lambda edit: mend(*edit), edits))
+    row(f"library: mend one pin, {bars} bars", library(lambda edit: mend(*edit), edits))
     tune = replace(
         score, voices=(tuple(n._replace(pinned=True) for n in score.voices[0]), (), (), ()), phrases=()
     )
     row(
         f"library: harmonise, {bars} bars",
-        spread(lambda controls: harmonize(tune, controls), seeds),
+        library(lambda controls: harmonize(tune, controls), seeds),
         "150 ms" * (bars == 16),
     )
     row(
         f"library: copies and faults, {bars} bars",
-        spread(lambda c: (find_copies(score, c), find_faults(score, c)), seeds),
+        library(lambda c: (find_copies(score, c), find_faults(score, c)), seeds),
     )
-    row(f"library: what fits in 8 of {bars} bars", spread(lambda c: fit(score, c, 1, Region(0, 1536)), seeds))
+    row(
+        f"library: what fits in 8 of {bars} bars", library(lambda c: fit(score, c, 1, Region(0, 1536)), seeds)
+    )
     return tune
 
 
@@ -86,7 +58,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for bars, repeats in ((16, 60), (160, 6)):
-            formats.write(Project(library(bars, repeats)), folder / "tune.musicxml")
+            formats.write(Project(through_the_library(bars, repeats)), folder / "tune.musicxml")
             row(
                 f"command: compose, {bars} bars", command("compose", "--bars", bars, "-o", folder / "new.mid")
             )

@@ -18,7 +18,7 @@ from chimp_studio.chorales.thesis import example as thesis_example
 from chimp_studio.chorales.thesis.models import SLICE, encode, slice_model
 from chimp_studio.engine.constraints import At, MaxCopy
 from chimp_studio.engine.markov import MarkovModel
-from tests.benchmarks.table import row
+from tests.benchmarks.measuring import row
 
 RNG = np.random.default_rng(1)
 

@@ -20,7 +20,7 @@ from chimp_studio.ui.exporting_dialog import export
 from chimp_studio.ui.importing import import_file
 from chimp_studio.ui.studio import Studio
 from chimp_studio.workspace import Workspace
-from tests.benchmarks.table import row
+from tests.benchmarks.measuring import row
 from tests.formats.pieces import hymn, musicxml, notes, played, save_midi
 
 READ = (".chimp", ".musicxml", ".mxl", ".mid", ".abc", ".krn")

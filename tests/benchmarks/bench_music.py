@@ -21,7 +21,7 @@ from chimp_studio.chorales.kinds import MINOR
 from chimp_studio.document.project import Project
 from chimp_studio.music import QUARTER, Key
 from tests.benchmarks import marking, telling
-from tests.benchmarks.table import row
+from tests.benchmarks.measuring import row
 from tests.chorales.pieces import frame, is_whole, pinned, pins_of, random_pins
 
 SHARED = Path(__file__).parents[3] / "shared"

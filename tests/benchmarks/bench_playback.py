@@ -38,7 +38,7 @@ from chimp_studio.ui.studio import Studio
 from chimp_studio.workspace import Workspace
 from chimp_studio.workspace.transport import Transport
 from tests.benchmarks import playback_probes
-from tests.benchmarks.table import row
+from tests.benchmarks.measuring import row
 from tests.playback.listening import RATE, crackle
 from tests.playback.servers import Jack, Pulse, Tape, no_devices, until
 

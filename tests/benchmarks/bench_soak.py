@@ -7,7 +7,7 @@ from random import Random
 import psutil
 
 from tests.benchmarks.bench_window import pause, private_home, studio
-from tests.benchmarks.table import row
+from tests.benchmarks.measuring import row
 
 LONGEST = 40  # bars; the edits add more than they delete
 

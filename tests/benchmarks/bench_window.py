@@ -15,19 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
-from tests.benchmarks.table import row
-
-
-def spread(times):
-    p95 = sorted(times)[-(-95 * len(times) // 100) - 1]
-    return f"{1000 * statistics.median(times):.1f} ms median, {1000 * p95:.1f} ms p95"
-
-
-def timed(act, wait):
-    start = time.perf_counter()
-    act()
-    wait()
-    return time.perf_counter() - start
+from tests.benchmarks.measuring import row, spread, timed
 
 
 def pause(seconds):
@@ -217,7 +205,7 @@ def bench_files(musician, bars, folder):
     )
     row(
         f"Chords, marks, copies and heat map after that, {bars} bars",
-        f"{1000 * timed(bool, musician.rest):.0f} ms",
+        f"{1000 * timed(musician.rest):.0f} ms",
     )
 
 

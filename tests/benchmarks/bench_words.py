@@ -27,7 +27,7 @@ from chimp_studio.text.singing.underlay import stops, text_of
 from chimp_studio.text.verse import metre_lines, rhyme_groups
 from chimp_studio.text.wordplay.mnemonics import mnemonics
 from chimp_studio.text.wordplay.twisters import twisters
-from tests.benchmarks.table import row
+from tests.benchmarks.measuring import row
 from tests.pieces import chorale
 from tests.text import proofreading
 
