@@ -5,7 +5,7 @@ from statistics import mean
 
 from chimp_studio.chorales.compose import compose
 from chimp_studio.chorales.controls import Controls, Manner
-from chimp_studio.chorales.keyfinding import find_key
+from chimp_studio.chorales.keyfinding import find_keys
 from chimp_studio.chorales.phrasing import pulse_for, with_phrases
 from chimp_studio.chorales.studio.beats import pulse_of
 from chimp_studio.errors import InputError
@@ -40,7 +40,7 @@ def prepare(
         moved = _within_range(score.voices[found], controls.ranges[voice])
         score = replace(score, voices=tuple(moved if index == voice else () for index in VOICES))
     tune = replace(score, voices=tuple(tuple(note for note in line if note.pinned) for line in score.voices))
-    keys = (KeyChange(0, key), *score.keys[1:]) if key else _found_keys(tune)
+    keys = (KeyChange(0, key), *score.keys[1:]) if key else find_keys(tune)
     score = replace(score, keys=keys)
     # A tune that the model began has its phrases already.
     if (
@@ -61,18 +61,6 @@ def _within_range(line: Line, limits: tuple[int, int]) -> Line:
         return line
     shift = 12 * round((mean(limits) - mean(pitches)) / 12)
     return tuple(note._replace(pitch=note.pitch + shift * (note.pitch != REST)) for note in line)
-
-
-def _found_keys(score: Score) -> tuple[KeyChange, ...]:
-    """Each written key signature is a section, with a key of its own."""
-    ends = [*(change.tick for change in score.keys[1:]), score.length]
-    keys = []
-    for change, end in zip(score.keys, ends, strict=True):
-        voices = tuple(within(line, change.tick, end) for line in score.voices)
-        keys.append(
-            change._replace(key=find_key(replace(score, voices=voices, keys=(change._replace(tick=0),))))
-        )
-    return tuple(keys)
 
 
 def _with_rests(score: Score, controls: Controls, voice: int) -> Score:

@@ -1,8 +1,9 @@
 """Finds the key and mode of a tune or a setting."""
 
+from dataclasses import replace
 from math import log
 
-from chimp_studio.music import MODES, Key, Score
+from chimp_studio.music import MODES, Key, KeyChange, Score, within
 
 # Roughly how a hymn shares its time among the degrees of its scale, from the tonic up.
 _DEGREE_SHARES = (0.21, 0.15, 0.17, 0.12, 0.2, 0.08, 0.07)
@@ -45,3 +46,15 @@ def find_key(score: Score) -> Key:
         return _EVIDENCE * notes / total + ending + signature - _MODE_DOUBT[key.mode] - abs(key.fifths) / 100
 
     return max((Key(fifths, mode) for fifths in range(-7, 8) for mode in MODES), key=likelihood)
+
+
+def find_keys(score: Score, fewest_notes: int = 0) -> tuple[KeyChange, ...]:
+    """Each written key signature is a section with a key of its own, which stays if it has too few notes."""
+    ends = [*(change.tick for change in score.keys[1:]), score.length]
+    keys = []
+    for (start, key), end in zip(score.keys, ends, strict=True):
+        voices = tuple(within(line, start, end) for line in score.voices)
+        if sum(map(len, voices)) >= fewest_notes:
+            key = find_key(replace(score, voices=voices, keys=(KeyChange(0, key),)))
+        keys.append(KeyChange(start, key))
+    return tuple(keys)
