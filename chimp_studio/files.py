@@ -1,4 +1,4 @@
-"""Where the program's files live, and how any file is written safely."""
+"""Where the program's files live, how their bytes become text, and how any file is written safely."""
 
 import os
 import secrets
@@ -23,6 +23,16 @@ def user_folder(name: str) -> Path:
     folder = Path(home) / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, or nothing if it is not text."""
+    from charset_normalizer import from_bytes
+    from charset_normalizer.utils import any_specified_encoding
+
+    # Given more to choose from, the guess takes an English hymn's few accents for Czech or Japanese.
+    likely = [any_specified_encoding(data) or "utf_8", "utf_8", "utf_16", "cp1252", "cp1251", "cp1253"]
+    return str(from_bytes(data, 1, 2**14, threshold=1.0, cp_isolation=likely).best() or "")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

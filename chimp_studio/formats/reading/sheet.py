@@ -4,9 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-from charset_normalizer.utils import any_specified_encoding
-
+from chimp_studio.files import decode
 from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.music import MAX_BARS, Key, Meter, Syllable
 
@@ -104,9 +102,6 @@ def limit_bars(count: float) -> None:
 
 
 def text_of(data: bytes) -> str:
-    # Left free, the guess takes the few accents of an English hymn for Czech.
-    likely = [any_specified_encoding(data) or "utf_8", "utf_8", "utf_16", "cp1252"]
-    best = from_bytes(data, cp_isolation=likely, threshold=1.0).best()
-    if best is None:
-        raise Unreadable("is not a text file, whatever its name says")
-    return str(best)
+    if text := decode(data):
+        return text
+    raise Unreadable("is not a text file, whatever its name says")
