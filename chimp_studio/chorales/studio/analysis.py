@@ -27,6 +27,11 @@ def masks(pitches: Array) -> Array:
     return np.bitwise_or.reduce(1 << CLASS[pitches], axis=0)
 
 
+def around(mask: Array, degree: Array) -> Array:
+    """Three bits: whether a set holds the degree below this one, this one, and the one above."""
+    return (mask >> 11 | mask << 1 | mask << 13) >> degree & 7
+
+
 class Chords(NamedTuple):
     """Degrees and roots are semitones above the tonic; a role is semitones above the root."""
 

@@ -58,6 +58,10 @@ class Beats:
     def __getitem__(self, part: slice) -> "Beats":
         return Beats(*(getattr(self, field.name)[part] for field in fields(self)))
 
+    def shifted(self, by: int) -> Array:
+        """The index of the beat `by` later than each, or of the first or last where there is none."""
+        return np.minimum(np.maximum(np.arange(by, by + len(self)), 0), len(self) - 1)
+
     @property
     def floridity(self) -> Array:
         """What each note off the beat gains. The plain end of the slider all but forbids them."""

@@ -28,6 +28,7 @@ from chimp_studio.chorales.studio.weights import (
     shortlist,
 )
 from chimp_studio.engine.trellis import Trellis
+from chimp_studio.music import VOICES
 
 SHAPES = single.SHAPES | {
     "half": (2, 12, 12, 4),
@@ -52,12 +53,14 @@ def _pairs(values: Array) -> tuple[Array, Array]:
     return values[..., UPPER, :, :, None], values[..., LOWER, :, None, :]
 
 
+def _spread(values: Array, *voices: int) -> Array:
+    """A beat x candidate (x candidate) array with an axis for every voice's candidates."""
+    sizes = dict(zip(voices, values.shape[1:], strict=True))
+    return values.reshape(len(values), *(sizes.get(voice, 1) for voice in VOICES))
+
+
 def _voices(values: Array) -> list[Array]:
-    """A voice x beat x candidate array with an axis for each voice's candidates."""
-    return [
-        np.expand_dims(line, [1 + axis for axis in range(4) if axis != voice])
-        for voice, line in enumerate(values)
-    ]
+    return [_spread(line, voice) for voice, line in enumerate(values)]
 
 
 def _pair_features(figures: Figures) -> Features:
@@ -87,7 +90,7 @@ def _chord_features(figures: Figures, beats: Beats, chords: Chords) -> Features:
     mask = soprano | alto | tenor | bass
     soprano, alto, tenor, bass = _voices(figures.struck[2] << np.arange(4)[:, None, None])
     movers = soprano | alto | tenor | bass
-    kind, after = KIND[mask], np.minimum(np.arange(1, len(beats) + 1), len(beats) - 1)
+    kind, after = KIND[mask], beats.shifted(1)
     cadencing = flag((beats.place == BEFORE_CLOSE) | (beats.place == PENULT))
     yield "half_chord", (column(chords.kind), np.where(movers, kind, len(KINDS)))
     rise = CLASS[column(chords.root[after]) - ROOT[mask]] * (kind > 0)
@@ -161,7 +164,7 @@ def figure(
         pairs = pairs - PARALLELS * _parallels(figures)
     joint = sum(_voices(scores)) + weights.score(_chord_features(figures, beats, chords), 5)
     for pair, upper, lower in zip(pairs, UPPER, LOWER, strict=True):
-        joint += np.expand_dims(pair, [1 + axis for axis in range(4) if axis not in (upper, lower)])
+        joint += _spread(pair, upper, lower)
     joint = joint.reshape(count, -1)
     kept, gain = shortlist(joint, _PER_BEAT, rng)
     figures = figures.take(np.array(np.unravel_index(kept, (_PER_VOICE,) * 4)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimp_studio.chorales.studio.analysis import AWKWARD, CLASS, FOREIGN, Chords
+from chimp_studio.chorales.studio.analysis import AWKWARD, CLASS, FOREIGN, Chords, around
 from chimp_studio.chorales.studio.beats import ACCENTS, BEFORE_CLOSE, PENULT, Beats
 from chimp_studio.chorales.studio.weights import FORBIDDEN, Array, Features, clipped, flag, leap_class
 
@@ -76,7 +76,7 @@ def propose(repertoire: Array, beats: Beats, heads: Array, singable: Array) -> t
     """Every listed figure between the voicings, with fixed notes laid over it; and which are FORBIDDEN."""
     goal = np.concatenate((heads[:, 1:], heads[:, -1:]), axis=1)[..., None]
     step = goal[..., 0] - heads
-    rows = np.moveaxis(repertoire[clipped(step, 12)], -1, 0)
+    rows = repertoire[clipped(step, 12)].transpose(3, 0, 1, 2)
     pitch = heads[..., None] + np.concatenate((np.zeros_like(rows[:1]), rows[:3]))
     struck, tied = np.concatenate((rows[:1], rows[3:6])), rows[6]
     fixed = beats.pitch.T[..., None]
@@ -96,6 +96,12 @@ def propose(repertoire: Array, beats: Beats, heads: Array, singable: Array) -> t
     return Figures(pitch, struck, tied, goal), np.where(barred, np.float32(FORBIDDEN), np.float32(0))
 
 
+def _heard(beats: Beats, chords: Chords) -> tuple[Array, Array]:
+    """The degrees in the two chords that each figure joins, and in those and their neighbours."""
+    own = chords.mask | chords.mask[beats.shifted(1)]
+    return own, own | chords.mask[beats.shifted(-1)] | chords.mask[beats.shifted(2)]
+
+
 def faults(figures: Figures, beats: Beats, chords: Chords) -> Array:
     """What a teacher would mark in each figure, as a cost."""
     points = np.array([*figures.pitch, np.broadcast_to(figures.goal, figures.tied.shape)])
@@ -111,8 +117,7 @@ def faults(figures: Figures, beats: Beats, chords: Chords) -> Array:
     cost += 1.5 * (figures.struck[2] > 0) * (steps[[1, 3]] == 6).sum(axis=0)
     # An accidental off the beat needs a reason: a chord nearby that has it, or a step on to the next note.
     degree = CLASS[figures.pitch[1:] - beats.tonic[:, None]]
-    padded = np.pad(chords.mask, (1, 2), "edge")
-    own, near = padded[1:-2] | padded[2:-1], padded[:-3] | padded[3:]
+    own, near = _heard(beats, chords)
     stray = (figures.struck[1:] > 0) & (own[:, None] >> degree & 1 == 0)
     accidental = stray & FOREIGN[beats.mode[:, None], degree]
     unheard = near[:, None] >> degree & 1 == 0
@@ -123,10 +128,13 @@ def faults(figures: Figures, beats: Beats, chords: Chords) -> Array:
 
 
 def features(figures: Figures, beats: Beats, chords: Chords) -> Features:
-    def column(values: Array, shift: int = 0) -> Array:
-        return values[..., np.clip(np.arange(len(beats)) + shift, 0, len(beats) - 1), None]
+    def column(values: Array) -> Array:
+        return values[..., None]
 
-    pitch, struck, tied, goal = figures
+    def onwards(values: Array) -> Array:
+        return values[..., after, None]
+
+    (pitch, struck, tied, goal), after = figures, beats.shifted(1)
     head, rhythm, minor = pitch[0], figures.rhythm, column(beats.minor)
     step, (first, half, last) = goal - head[..., :1], pitch[1:] - head
     approach = column((beats.place == BEFORE_CLOSE) + 2 * (beats.place == PENULT))
@@ -138,16 +146,15 @@ def features(figures: Figures, beats: Beats, chords: Chords) -> Features:
     yield "degree", (minor, column(chords.degrees), clipped(step, 5), clipped(half, 5))
     yield "role", (bass, family, role, clipped(half, 7), tied)
     yield "role_move", (family, role, clipped(step, 3), clipped(half, 4))
-    yield "arrival", (bass, column(chords.family, 1), column(chords.roles, 1), tied, clipped(step - last, 5))
+    yield "arrival", (bass, onwards(chords.family), onwards(chords.roles), tied, clipped(step - last, 5))
     # A new note should agree with the accidentals around it.
     degree = CLASS[pitch[1:] - column(beats.tonic)]
     new = np.where(struck[1:], degree, 12)
-    now, following = column(chords.mask), column(chords.mask, 1)
-    wider = now | following | column(chords.mask, -1) | column(chords.mask, 2)
-    for name, mask in (("scale", now | following), ("wider_scale", wider)):
-        yield name, (minor, new, (mask >> 11 | mask << 1 | mask << 13) >> degree & 7 * struck[1:])
+    now, following = column(chords.mask), onwards(chords.mask)
+    for name, mask in zip(("scale", "wider_scale"), _heard(beats, chords), strict=True):
+        yield name, (minor, new, around(column(mask), degree) * struck[1:])
     onward = np.where(struck[3], pitch[3], goal)
     onward = np.array([np.where(struck[2], pitch[2], onward), onward, np.broadcast_to(goal, onward.shape)])
     member = np.where(struck[1:], (now >> degree & 1) + 2 * (following >> degree & 1), 4)
-    coming, going = leap_class(np.diff(pitch, axis=0)), leap_class(onward - pitch[1:])
+    coming, going = leap_class(pitch[1:] - pitch[:-1]), leap_class(onward - pitch[1:])
     yield "tone", (np.arange(3)[:, None, None, None], member, coming, going * struck[1:])

@@ -1,4 +1,4 @@
-"""Steers a tune away from the corpus while it is being drawn, when it would otherwise copy too much."""
+"""Steers a tune away from the corpus while it is being drawn."""
 
 from functools import lru_cache
 
@@ -7,10 +7,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.chorales.copies import Corpus, corpus_of
-from chimp_studio.chorales.studio.tune import last_notes
+from chimp_studio.chorales.studio.tune import Cells, last_notes
 from chimp_studio.chorales.studio.weights import Array
+from chimp_studio.engine.trellis import Critic
 
-_BITS = 22
+_LOW_BITS = 2**22 - 1
 _COST = 40.0
 
 
@@ -25,33 +26,41 @@ class Guard:
         factors = np.random.default_rng(0).integers(1, 2**31, max_copy)
         # The hash of a run's intervals, as a function of its pitches.
         self._factors = -np.diff(factors, prepend=0, append=0)
-        self._no_goods = np.zeros(2**_BITS, bool)
+        self._no_goods = np.zeros(_LOW_BITS + 1, bool)
         for intervals in corpus.symbols("melody"):
             if len(intervals) >= max_copy:
-                self._no_goods[sliding_window_view(intervals, max_copy) @ factors % 2**_BITS] = True
+                self._no_goods[sliding_window_view(intervals, max_copy) @ factors & _LOW_BITS] = True
 
-    def _is_no_good(self, runs: Array) -> Array:
-        return self._no_goods[runs @ self._factors % 2**_BITS]
-
-    def copies(self, cells: tuple[Array, Array]) -> bool:
+    def copies(self, cells: Cells) -> bool:
         pitch, struck = (part[..., 0].T for part in cells)
         notes = pitch[struck > 0]
         return len(notes) >= self._notes and bool(
-            self._is_no_good(sliding_window_view(notes, self._notes)).any()
+            self._no_goods[sliding_window_view(notes, self._notes) @ self._factors & _LOW_BITS].any()
         )
 
-    def __call__(self, cells: tuple[Array, Array], beat: int, paths: Array) -> Array:
-        """Log factors, particle x candidate, against the cells that would complete a no-good."""
-        before = np.maximum(np.arange(beat - 3 * self._notes, beat), 0)
-        pitch, struck = (part[:, before[:, None], paths[:, before].T] for part in cells)
-        runs = last_notes(pitch, struck, self._notes).T[:, None].repeat(cells[0].shape[2], axis=1)
-        factors = np.zeros(runs.shape[:2])
-        for note, strikes in zip(cells[0][:, beat], cells[1][:, beat] > 0, strict=True):
-            longer = np.roll(runs[:, strikes], -1, axis=2)
-            longer[..., -1] = note[strikes]
-            runs[:, strikes] = longer
-            factors[:, strikes] -= _COST * self._is_no_good(longer)
-        return factors
+    def steering(self, cells: Cells) -> Critic:
+        """Log factors against the cells that would complete a no-good.
+
+        The hash is linear, so a run's is the sum of a part from the path so far and a part from the cell.
+        """
+        size, padded = self._notes, np.append(np.zeros(4, int), self._factors)
+        new = cells.struck.cumsum(axis=0)
+        since = new[:, None] - new
+        own = (padded[-1 - since.clip(0)] * (since >= 0) * (cells.pitch * cells.struck)).sum(axis=1)
+        # Row k weighs the path's last notes when k new ones follow them.
+        earlier = sliding_window_view(padded, size)[::-1]
+
+        def steer(beat: int, paths: Array) -> Array:
+            before = np.maximum(np.arange(beat - 3 * size, beat), 0)
+            at = ..., before[:, None], paths[:, before].T
+            past = (earlier @ last_notes(cells.pitch[at], cells.struck[at], size)).T
+            struck = cells.struck[:, beat].nonzero()
+            copied = np.zeros((len(paths), *cells.struck[:, beat].shape))
+            runs = past[:, new[:, beat][struck]] + own[:, beat][struck]
+            copied[:, *struck] = self._no_goods[runs & _LOW_BITS]
+            return -_COST * copied.sum(axis=1)
+
+        return steer
 
 
 _guard = lru_cache(maxsize=2)(Guard)

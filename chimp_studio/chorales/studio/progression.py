@@ -119,7 +119,7 @@ class Lattice:
     def tail_features(self, voice: int, which: Array, tail: Array) -> Features:
         beat, pitches = self.beat[which], self.pitches[:, which]
         chords = Chords(*(column[..., which] for column in self.chords))
-        following = self.beats.pitch[np.minimum(beat + 1, len(self.beats) - 1), voice, 0]
+        following = self.beats.pitch[self.beats.shifted(1), voice, 0][beat]
         leaps = 2 * (abs(tail - pitches[voice]) > 2) + ((following > 0) & (abs(following - tail) > 2))
         degree = CLASS[tail - self.beats.tonic[beat]]
         yield (
@@ -136,7 +136,7 @@ class Lattice:
     def keys(self) -> tuple[Array, Array]:
         """Each candidate's keys for the moves that leave it and for those that arrive at it."""
         beats = self.beats
-        after = np.minimum(self.beat + 1, len(beats) - 1)
+        after = beats.shifted(1)[self.beat]
         joint = np.where(beats.breath[self.beat], 1, 2 * beats.closing[after])
         setting = (beats.accent * 4 + 2 * self.held + beats.closing)[after]
         # A move into a new key is heard in that key.

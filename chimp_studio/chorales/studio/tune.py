@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimp_studio.chorales.studio.analysis import AWKWARD, CLASS, FOREIGN
+from chimp_studio.chorales.studio.analysis import AWKWARD, CLASS, FOREIGN, around
 from chimp_studio.chorales.studio.beats import ACCENTS, FREE, PLACES, Beats
 from chimp_studio.chorales.studio.weights import (
     FORBIDDEN,
@@ -19,7 +19,7 @@ from chimp_studio.chorales.studio.weights import (
     leap_class,
     shortlist,
 )
-from chimp_studio.engine.trellis import Trellis
+from chimp_studio.engine.trellis import Critic, Trellis
 
 SHAPES = {
     "degree": (2, 12),
@@ -54,9 +54,6 @@ CRITIC_SHAPES = {
 }
 CELLS, WIDTH, PARTICLES = 16, 36, 16
 _MEMORY = np.arange(-8, 0)
-
-# Log factors for a beat's cells, given the paths so far: how the copy limit steers the draw.
-Guard = Callable[[tuple[Array, Array], int, Array], Array]
 
 
 class Cells(NamedTuple):
@@ -130,14 +127,16 @@ def _step_features(cells: Cells, beats: Beats) -> Features:
 
 def last_notes(pitch: Array, struck: Array, count: int) -> Array:
     """The last notes struck in point x beat x ... arrays, oldest first; any, where there are too few."""
-    pitch, struck = (part.swapaxes(0, 1).reshape(-1, *part.shape[2:]) for part in (pitch, struck))
-    return np.take_along_axis(pitch, np.argsort(struck, axis=0, kind="stable")[-count:], 0)
+    shape, points = pitch.shape[2:], 4 * pitch.shape[1]
+    pitch, struck = pitch.swapaxes(0, 1).reshape(points, -1), struck.swapaxes(0, 1).reshape(points, -1)
+    latest = struck.argsort(axis=0, kind="stable")[-count:]
+    return pitch[latest, np.arange(pitch.shape[1])].reshape(-1, *shape)
 
 
 def _critic_features(beats: Beats, beat: Array | int, earlier: Cells, now: Cells) -> Features:
     """`earlier` holds the eight beats before on its second axis; the last two axes broadcast with `now`'s."""
     heads, head, tonic, minor = earlier.pitch[0], now.pitch[0], beats.tonic[beat], beats.minor[beat]
-    steps, step = leap_class(np.diff(heads[-4:], axis=0)), head - heads[-1]
+    steps, step = leap_class(heads[-3:] - heads[-4:-1]), head - heads[-1]
     near, breath, closing = clipped(step, 7), flag(beats.breath)[beat - 1], flag(beats.closing)[beat]
     degrees = CLASS[heads[-2:] - tonic]
     yield "two_steps", (2 * breath + beats.breath[beat - 2], clipped(heads[-1] - heads[-2], 7), near)
@@ -153,10 +152,10 @@ def _critic_features(beats: Beats, beat: Array | int, earlier: Cells, now: Cells
     yield "sweep", (closing, np.minimum(sweep, 12))
     heard = np.bitwise_or.reduce(1 << CLASS[earlier.pitch[::2, -5:] - tonic], axis=(0, 1))
     degree = CLASS[now.pitch[::2] - tonic]
-    yield "accidental", (minor, degree, (heard >> 11 | heard << 1 | heard << 13) >> degree & 7)
+    yield "accidental", (minor, degree, around(heard, degree))
     # The same line note by note, since passing notes and held ones hide it from the beats.
     notes = last_notes(earlier.pitch[:, -5:], earlier.struck[:, -5:], 3)
-    first, second = clipped(np.diff(notes, axis=0), 5)
+    first, second = clipped(notes[1:] - notes[:-1], 5)
     third = np.where(now.struck[0], clipped(head - notes[2], 5), 11)
     yield "notes", (first, second, third)
     yield "cadence", (beats.place[beat], first, second, third)
@@ -225,13 +224,14 @@ def draw(
     *,
     asked: tuple[Array, Array] | None = None,
     critic: bool = True,
-    guard: Guard | None = None,
+    guard: Callable[[Cells], Critic] | None = None,
 ) -> Cells:
     """One cell for each beat; the likeliest without `rng`.
 
     `welcome` is beat x pitch: a score for striking it on the beat, or FORBIDDEN anywhere in the beat.
     `top` is the tune's highest pitch. `asked` is, for each beat, whether a syllable falls on it (1), does not
     (-1) or may (0), and the closeness to the present take; with it come the rules of style.
+    `guard` makes a second critic for the candidates, which keeps a drawn tune within the copy limit.
     """
     cells, scores = _propose(melody, beats, welcome)
     scores = scores + melody.chain.score(_cell_features(cells, beats, top), 2)
@@ -257,6 +257,8 @@ def draw(
     free = (beats.pitch[:, 0] == FREE).any(axis=1).nonzero()[0]
     judged = range(max(2, free[0]), len(beats) if guard else free[-1] + 3)
 
+    steer = guard and guard(cells)
+
     def judge(beat: int, paths: Array) -> Array | None:
         if beat not in judged:
             return None
@@ -264,7 +266,7 @@ def draw(
         earlier = Cells(*(part[:, before[:, None], paths[:, before].T, None] for part in cells))
         now = Cells(*(part[:, beat, None] for part in cells))
         factors = melody.critic.score(_critic_features(beats, beat, earlier, now), 2)
-        return factors + guard(cells, beat, paths) if guard else factors
+        return factors + steer(beat, paths) if steer else factors
 
     if rng is None:
         path = trellis.likeliest()

@@ -28,6 +28,7 @@ SHAPES = {
 VOICE = np.arange(4)[:, None]
 _WIDEST = (16, 19, 28)
 _ENOUGH = 60
+_CHOIR = tuple(tuple(range(low, high + 1)) for low, high in CHOIR)
 _KEPT_PER_SOPRANO, _KEPT = 600, 3000
 
 
@@ -38,6 +39,9 @@ class Pool(NamedTuple):
     prior: Array
     mask: Array
     unrest: Array
+
+    def take(self, index: Array) -> "Pool":
+        return Pool(*(column.take(index, -1) for column in self))
 
 
 def features(pitches: Array, chords: Chords, minor: Array | int) -> Features:
@@ -87,15 +91,30 @@ def _rate(prior: Weights, tonic: int, minor: int, pitches: Array) -> Pool:
     return Pool(pitches.astype(np.int8), scores, masks(pitches).astype(np.int16), unrest.astype(np.int8))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=12)
+def _choir_pool(prior: Weights, tonic: int, minor: int) -> Pool:
+    return _rate(prior, tonic, minor, enumerate_voicings(_CHOIR))
+
+
+def _rated(prior: Weights, tonic: int, minor: int, domains: Domains) -> Pool:
+    """Picking from the whole choir's voicings gives the same list as rating afresh, and sooner."""
+    if all(set(domain) <= set(usual) for domain, usual in zip(domains, _CHOIR, strict=True)):
+        whole = _choir_pool(prior, tonic, minor)
+        inside = np.ones(len(whole.prior), bool)
+        for line, domain, usual in zip(whole.pitches, domains, _CHOIR, strict=True):
+            if domain != usual:
+                inside &= np.logical_or.reduce(line == np.array(domain, np.int8)[:, None])
+        if np.count_nonzero(inside) >= _ENOUGH:
+            return whole.take(inside.nonzero()[0])
+    return _rate(prior, tonic, minor, enumerate_voicings(domains))
+
+
+@lru_cache(maxsize=256)
 def pool(prior: Weights, tonic: int, minor: int, domains: Domains) -> Pool:
     """The likelier voicings whose voices keep to their domains."""
-    whole = _rate(prior, tonic, minor, enumerate_voicings(domains))
+    rated = _rated(prior, tonic, minor, domains)
     kept = min(_KEPT, _KEPT_PER_SOPRANO * len(domains[0]))
-    if len(whole.prior) <= kept:
-        return whole
-    best = np.argpartition(-whole.prior, kept)[:kept]
-    return Pool(*(np.ascontiguousarray(column[..., best]) for column in whole))
+    return rated if len(rated.prior) <= kept else rated.take(np.argpartition(-rated.prior, kept)[:kept])
 
 
 def including(prior: Weights, tonic: int, minor: int, listed: Pool, voicing: tuple[int, ...]) -> Pool:

@@ -12,6 +12,11 @@ Shapes = Mapping[str, tuple[int, ...]]
 Features = Iterable[tuple[str, tuple[Any, ...]]]
 
 FORBIDDEN = -1e4
+# Tables over every step between two pitches, with the falling ones at the end, where negative indices go.
+# On small arrays a look-up is several times faster than the arithmetic.
+_STEPS = np.r_[:256, -256:0]
+_CLIPPED = [np.clip(_STEPS + reach, 0, 2 * reach) for reach in range(13)]
+_LEAP_CLASS = np.digitize(_STEPS, (-2, 0, 1, 3))
 
 
 class Weights:
@@ -30,7 +35,7 @@ class Weights:
         for name, coordinates in features:
             term = _look_up(self.tables[name], coordinates)
             while term.ndim > axes:
-                term = term.sum(axis=0)
+                term = np.add.reduce(term)
             total = total + term
         return total
 
@@ -41,7 +46,7 @@ class Weights:
 
 def _look_up(table: Array, coordinates: tuple[Any, ...]) -> Array:
     """`table[coordinates]`. For many at once it is faster to fold the small, early coordinates first."""
-    if np.size(coordinates[-1]) < 1000:
+    if getattr(coordinates[-1], "size", 1) < 1000:
         return table[coordinates]
     index = coordinates[0]
     for coordinate, size in zip(coordinates[1:], table.shape[1:], strict=True):
@@ -51,7 +56,7 @@ def _look_up(table: Array, coordinates: tuple[Any, ...]) -> Array:
 
 def clipped(values: Array, reach: int) -> Array:
     """Signed values as coordinates on an axis of 2 * reach + 1."""
-    return np.minimum(np.maximum(values + reach, 0), 2 * reach)
+    return _CLIPPED[reach].take(values)
 
 
 def flag(truths: Array) -> Array:
@@ -59,12 +64,9 @@ def flag(truths: Array) -> Array:
     return truths.view(np.int8)
 
 
-_SIZES = np.array([0, 1, 1, 2, 3, 3, 4])
-
-
 def leap_class(steps: Array) -> Array:
     """0 to 4: leap down, step down, no move, step up, leap up."""
-    return _SIZES[clipped(steps, 3)]
+    return _LEAP_CLASS.take(steps)
 
 
 def shortlist(scores: Array, count: int, rng: np.random.Generator | None) -> tuple[Array, Array]:

@@ -103,7 +103,7 @@ def _write_tune(
             task = style.melody, sketch[part], contour.welcome[part], contour.top[part]
             cells = tune.draw(*task, None if draw.likeliest else rng, asked=asked)
             if guard.copies(cells):
-                cells = tune.draw(*task, rng, asked=asked, guard=guard)
+                cells = tune.draw(*task, rng, asked=asked, guard=guard.steering)
             written = slice(first - part.start, after - part.start)
             pitch[first:after], struck[first:after] = (each[:, written, 0].T for each in cells)
         for source, copy, shift in copies:
