@@ -172,15 +172,21 @@ def name_chord(pitches: Sequence[int], key: Key) -> tuple[str, str] | None:
 def name_chords(score: Score) -> list[ChordName]:
     """The chord on each beat, named once while it lasts. A passing clash takes its resolution's name."""
     beats = (tick for bar in score.bars for tick in bar.grid(bar.meter.beat_ticks))
-    ticks = sorted({0, score.length, *beats, *(chord.tick for chord in score.chords)})
+    ticks = sorted({score.bars[0].start, score.length, *beats, *(chord.tick for chord in score.chords)})
     names: list[ChordName] = []
     for tick, end in pairwise(ticks):
         key = score.key_at(tick)
         chords = [[note.pitch for note in sounding_at(score, at)] for at in (tick, (tick + end) // 2)]
         plain = (chord for chord in chords if (found := identify(chord, key)) and found[0].family < SUSPENDED)
-        name = name_chord(next(plain, chords[0]), key)
-        if name and names and names[-1][2:] == name and names[-1].tick + names[-1].duration == tick:
-            names[-1] = names[-1]._replace(duration=end - names[-1].tick)
-        elif name:
-            names.append(ChordName(tick, end - tick, *name))
+        if name := name_chord(next(plain, chords[0]), key):
+            extend_names(names, [ChordName(tick, end - tick, *name)])
     return names
+
+
+def extend_names(names: list[ChordName], following: Sequence[ChordName]) -> None:
+    """Add a run of names, whose first may only prolong the last."""
+    if names and following:
+        last, first = names[-1], following[0]
+        if last[2:] == first[2:] and last.tick + last.duration == first.tick:
+            names[-1], following = last._replace(duration=last.duration + first.duration), following[1:]
+    names += following

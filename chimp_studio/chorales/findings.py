@@ -38,6 +38,14 @@ class ChordName(NamedTuple):
     symbol: str
 
 
+class Review(NamedTuple):
+    """`cadences` has a name, which may be empty, for the tick of each phrase's last chord."""
+
+    chords: list[ChordName]
+    cadences: dict[int, str]
+    faults: list[Fault]
+
+
 class Fit(NamedTuple):
     """How likely each pitch is on one beat of one voice."""
 

@@ -1,5 +1,6 @@
 """Jobs by channel: a new one supersedes the last, whose result is then never delivered."""
 
+import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -30,6 +31,7 @@ class Jobs:
         self._closed = False
         self._latest: dict[str, Job] = {}
         self._inbox: SimpleQueue[tuple[Job, Reply | None]] = SimpleQueue()
+        self._lull = threading.Event()  # set while the composer owes nothing
 
     def submit(
         self,
@@ -47,16 +49,20 @@ class Jobs:
         self.cancel(channel)
         job = Job(channel, function, arguments, worker, done, failed or self.complain, progress)
         self._latest[channel] = job
+        self._signal_lull()
         if self._inline:
             self._post(job, None)
             return
         if worker not in self.workers:
-            self.workers[worker] = WorkerProcess(worker, worker == COMPOSER, self._post)
+            self.workers[worker] = WorkerProcess(
+                worker, self._post, None if worker == COMPOSER else self._lull
+            )
         self.workers[worker].submit(job)
 
     def cancel(self, channel: str) -> None:
         if job := self._latest.pop(channel, None):
             job.wanted = False
+            self._signal_lull()
 
     def abort(self, channel: str) -> None:
         """Cancel, and stop the work itself at the price of the worker's caches."""
@@ -78,6 +84,7 @@ class Jobs:
     def deliver(self) -> None:
         while not self._inbox.empty():
             self._hand_over(*self._inbox.get())
+        self._signal_lull()
 
     def settle(self, channel: str | None = None, seconds: float = 60) -> bool:
         """Deliver until a channel, or every one, has nothing to come. False if time ran out first."""
@@ -85,6 +92,7 @@ class Jobs:
         try:
             while self.pending(channel):
                 self._hand_over(*self._inbox.get(timeout=max(0, deadline - time.monotonic())))
+                self._signal_lull()
         except Empty:
             return False
         return True
@@ -95,6 +103,12 @@ class Jobs:
             self.cancel(channel)
         while self.workers:
             self.workers.popitem()[1].close()
+
+    def _signal_lull(self) -> None:
+        if any(job.worker == COMPOSER for job in self._latest.values()):
+            self._lull.clear()
+        else:
+            self._lull.set()
 
     def _post(self, job: Job, reply: Reply | None) -> None:
         if job.wanted:

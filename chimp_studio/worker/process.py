@@ -1,6 +1,7 @@
 """One worker process, and the thread that feeds it so that the caller never waits."""
 
 import multiprocessing
+import pickle
 import threading
 import traceback
 from collections.abc import Callable
@@ -10,6 +11,8 @@ from typing import Any
 
 from chimp_studio.document.changes import Mirror
 from chimp_studio.worker.serving import Reply, serve
+
+_FRAME = 0.016
 
 
 @dataclass(eq=False)
@@ -25,10 +28,13 @@ class Job:
 
 
 class WorkerProcess:
-    """Runs jobs in turn, and calls `post(job, reply)` from its own thread. A dead process is replaced."""
+    """Runs jobs in turn, and calls `post(job, reply)` from its own thread. A dead process is replaced.
 
-    def __init__(self, name: str, urgent: bool, post: Callable[[Job, Reply], None]) -> None:
-        self._name, self._urgent, self._post = name, urgent, post
+    A worker with a `lull` is not urgent: its jobs and replies give way, for a frame, until that is set.
+    """
+
+    def __init__(self, name: str, post: Callable[[Job, Reply], None], lull: threading.Event | None) -> None:
+        self._name, self._post, self._lull, self._urgent = name, post, lull, lull is None
         self._turn = threading.Condition()
         self._waiting: dict[str, Job] = {}
         self._running: Job | None = None
@@ -81,6 +87,7 @@ class WorkerProcess:
     def _run(self, job: Job) -> Reply:
         # The process may be long dead, or unlucky once; a third death is the job's doing.
         for _ in range(3):
+            self._give_way()
             if self._closed or not job.wanted:
                 break
             try:
@@ -100,9 +107,18 @@ class WorkerProcess:
         arguments = [self._mirror.pack(argument) for argument in job.arguments]
         self._pipe.send((job.function, arguments, job.progress is not None))
         self._sent.set()
-        while (reply := self._pipe.recv()).kind == "progress":
+        while (reply := self._receive()).kind == "progress":
             self._post(job, reply)
         return Reply(reply.kind, self._mirror.unpack(reply.value))
+
+    def _receive(self) -> Reply:
+        data = self._pipe.recv_bytes()
+        self._give_way()
+        return pickle.loads(data)
+
+    def _give_way(self) -> None:
+        if self._lull:
+            self._lull.wait(_FRAME)
 
     def _spawn(self) -> None:
         context = multiprocessing.get_context("spawn")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from chimp_studio.chorales.findings import ChordName, Copy, Fault, Fit
+from chimp_studio.chorales.findings import ChordName, Copy, Fault, Fit, Review
 from chimp_studio.document.project import Project
 from chimp_studio.music import Region
 from chimp_studio.worker.jobs import Jobs
@@ -83,8 +83,8 @@ class Analysis:
     def _take_fits(self, voice: int, fits: list[Fit]) -> None:
         self.fits_voice, self.fits = voice, tuple(fits)
 
-    def _take_harmony(self, found: tuple[list[ChordName], dict[int, str], list[Fault]]) -> None:
-        self.chords, self.cadences, self.faults = tuple(found[0]), found[1], tuple(found[2])
+    def _take_harmony(self, found: Review) -> None:
+        self.chords, self.cadences, self.faults = tuple(found.chords), found.cadences, tuple(found.faults)
 
     def _take_copies(self, copies: list[Copy]) -> None:
         self.copies = tuple(copies)

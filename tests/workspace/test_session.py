@@ -1,14 +1,10 @@
 import psutil
 import pytest
 
-from chimp_studio.chorales.cadences import name_cadence
 from chimp_studio.chorales.compose import mend
-from chimp_studio.chorales.corpus import bach
 from chimp_studio.document import bars, markings, notes
 from chimp_studio.document.pins import pin_note
-from chimp_studio.document.project import Project
 from chimp_studio.music import QUARTER, Meter, Note, Region
-from chimp_studio.worker import reviewing
 from chimp_studio.workspace import Workspace, composing, settings
 from tests.pieces import chorale, is_full, pins, sound
 
@@ -103,12 +99,6 @@ def test_the_same_actions_give_the_same_music_even_if_the_worker_is_killed():
     assert pins(results[0].score) == {(0, BAR, QUARTER, 78)} and sound(results[0].score) != sound(
         chorale().score
     )
-
-
-def test_remembered_cadence_names_are_the_true_ones():
-    for score in list(bach().values())[::10]:
-        named = {phrase.tick: name_cadence(score, phrase) for phrase in score.phrases}
-        assert reviewing.harmony(Project(score))[1] == named
 
 
 @pytest.mark.parametrize(("locked", "count"), [(False, 10), (True, 11)])

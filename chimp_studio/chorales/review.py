@@ -1,0 +1,46 @@
+"""Names a score's chords and cadences and marks its faults, redoing only the stretches that have changed."""
+
+from bisect import bisect_left
+from functools import lru_cache
+from operator import attrgetter
+
+from chimp_studio.chorales.cadences import name_cadence
+from chimp_studio.chorales.chords import extend_names, name_chords
+from chimp_studio.chorales.controls import Controls
+from chimp_studio.chorales.faults import find_faults
+from chimp_studio.chorales.findings import Review
+from chimp_studio.chorales.studio.beats import phrases_within
+from chimp_studio.music import Bar, Score, within
+
+_STRETCH = 8  # bars
+
+
+def review(score: Score, controls: Controls) -> Review:
+    whole, ranges = Review([], {}, []), Controls(ranges=controls.ranges)
+    for first in range(0, len(score.bars), _STRETCH):
+        part = _review(_excerpt(score, score.bars[first : first + _STRETCH]), ranges)
+        extend_names(whole.chords, part.chords)
+        whole.cadences.update(part.cadences)
+        whole.faults.extend(part.faults)
+    return whole
+
+
+def _excerpt(score: Score, bars: tuple[Bar, ...]) -> Score:
+    """All that the findings in these bars depend on, which includes the notes that lead into them."""
+    start, end = bars[0].start, bars[-1].end
+    lead = start - max(bar.meter.bar_ticks for bar in bars)
+    first, last = (bisect_left(score.chords, tick, key=attrgetter("tick")) for tick in (start, end))
+    voices = tuple(within(line, lead, end) for line in score.voices)
+    return Score(
+        bars, voices, score.keys, phrases=phrases_within(score, lead, end), chords=score.chords[first:last]
+    )
+
+
+@lru_cache(maxsize=512)
+def _review(excerpt: Score, controls: Controls) -> Review:
+    inside = range(excerpt.bars[0].start, excerpt.length)
+    return Review(
+        name_chords(excerpt),
+        {phrase.tick: name_cadence(excerpt, phrase) for phrase in excerpt.phrases if phrase.tick in inside},
+        [fault for fault in find_faults(excerpt, controls) if fault.tick in inside],
+    )
