@@ -204,6 +204,14 @@ class _CsrStep(SparseStep):
     def __init__(self, matrix: Any) -> None:
         self.matrix, self.shape, self._lifted = matrix, matrix.shape, {}
         self.bounds, self.targets, self.weights = matrix.indptr, matrix.indices, matrix.data
+        self._precision = np.float32 if matrix.dtype == np.float32 else float
+
+    # The vector takes the matrix's precision, as in DenseStep.
+    def pull(self, ahead: Array) -> Array:
+        return self.matrix @ ahead.astype(self._precision, copy=False)
+
+    def push(self, behind: Array) -> Array:
+        return self.matrix.T @ behind.astype(self._precision, copy=False)
 
     @cached_property
     def sources(self) -> Array:  # type: ignore[override]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chimp_studio.errors import InputError
+from chimp_studio.files import decode
 from chimp_studio.text.spelling import WORD, straighten
 
 MOST_BYTES = 40_000_000
@@ -16,31 +17,6 @@ _CLAUSE = re.compile(r"(?:\b(?:Mrs?|Dr|St)\.|[^,;:.!?—])+[,;:.!?—]*['\"”)]
 _GUTENBERG_START = re.compile(r"(?im)^\*{3} ?START OF (THE|THIS) PROJECT GUTENBERG[^*]*\*{3}")
 GUTENBERG_END = re.compile(r"(?im)^(\*{3} ?)?END OF (THE |THIS )?PROJECT GUTENBERG")
 _HEADING = re.compile(r"(?i)\W*(chapter|hymn|psalm|book|part|song)\s+[\divxlc]+\b.*|.*\b[CLSP]\. ?M\..*")
-
-# The King James Psalms are the language of hymns. Other books count for less, and widen the choice.
-_SCRIPTURE = {
-    "KJV": {
-        "PSALMS": 4.0,
-        "ISAIAH": 1.0,
-        "SONG_OF_SONGS": 1.0,
-        "JOB": 0.4,
-        "PROVERBS": 0.4,
-        "ECCLESIASTES": 0.3,
-        "LAMENTATIONS": 0.3,
-        "MATTHEW": 0.3,
-        "LUKE": 0.3,
-        "JOHN": 0.6,
-        "ROMANS": 0.4,
-        "EPHESIANS": 1.0,
-        "PHILIPPIANS": 0.6,
-        "COLOSSIANS": 0.6,
-        "HEBREWS": 0.4,
-        "PETER_1": 0.6,
-        "JOHN_1": 1.0,
-        "REVELATION": 0.5,
-    },
-    "ASV": {"PSALMS": 3.0, "ISAIAH": 0.7, "SONG_OF_SONGS": 0.7, "JOB": 0.3, "PROVERBS": 0.3},
-}
 
 
 class Book(NamedTuple):
@@ -56,22 +32,6 @@ def cite(citation: str, place: int) -> str:
     if citation.endswith("#"):
         return f"{citation[:-1]}{place}"
     return citation.replace("@", f"{place // 1000}:{place % 1000}")
-
-
-def scripture(say: float = 1.0) -> Iterator[Book]:
-    """The built-in books."""
-    import pythonbible
-    from pythonbible.bible import get_bible
-
-    for version, weights in _SCRIPTURE.items():
-        bible = get_bible(pythonbible.Version(version), "plain_text_readers")
-        for name, weight in weights.items():
-            book = pythonbible.Book[name]
-            lines = []
-            for number in sorted(n for n in bible.verse_start_indices if n // 1_000_000 == book.value):
-                verse = re.sub(r"\[?(Selah|Higgaion)\W*|[\[\]¶]", "", bible.get_scripture(number, number))
-                lines += [(number % 1_000_000, clause) for clause in _clauses(straighten(verse))]
-            yield Book(f"{book.title} @ ({version})", lines, weight * say)
 
 
 def find_files(paths: Iterable[str]) -> list[Path]:
@@ -101,12 +61,11 @@ def read_book(path: Path) -> Book:
 
 
 def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
+    data = path.read_bytes()
+    text = decode(data)
+    if (data and not text) or "\0" in text:
         raise InputError(f"{path.name} is not a plain text file.")
-    return str(text)
+    return text
 
 
 def without_licence(text: str) -> str:
@@ -124,11 +83,11 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             continue
         if not _is_verse([row for _, row in paragraph]):
             joined = " ".join(row for _, row in paragraph)
-            yield from ((paragraph[0][0], clause) for clause in _clauses(joined))
+            yield from ((paragraph[0][0], clause) for clause in clauses(joined))
             continue
         for number, row in paragraph:
             yield from (
-                (number, part) for part in (_clauses(row) if row.count(" ") >= _LONGEST_LINE else [row])
+                (number, part) for part in (clauses(row) if row.count(" ") >= _LONGEST_LINE else [row])
             )
 
 
@@ -142,13 +101,13 @@ def _is_verse(rows: list[str]) -> bool:
     return len(rows) > 1 and (capitals >= 0.8 * len(rows) or max(map(len, rows)) < 55)
 
 
-def _clauses(text: str) -> list[str]:
+def clauses(text: str) -> list[str]:
     """Cut at punctuation, but keep “O Lord,” and the like with a neighbour in the same sentence."""
-    clauses: list[str] = []
+    found: list[str] = []
     for part in filter(WORD.search, _CLAUSE.findall(text)):
-        runs_on = clauses and clauses[-1].endswith(",")
-        if runs_on and min(len(clauses[-1].split()), len(part.split())) < _SHORTEST_CLAUSE:
-            clauses[-1] += part
+        runs_on = found and found[-1].endswith(",")
+        if runs_on and min(len(found[-1].split()), len(part.split())) < _SHORTEST_CLAUSE:
+            found[-1] += part
         else:
-            clauses.append(part.strip())
-    return clauses
+            found.append(part.strip())
+    return found

@@ -1,12 +1,17 @@
 """Parts of speech, as CLAWS5 tags. The tagger learned modern prose, so old forms are modernised for it."""
 
 import re
+from array import array
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from operator import itemgetter
 from typing import Any
 
 THOU_VERB = "VV2"  # not in CLAWS5: “leadest” agrees with thou alone
 _UNLIKELY = 7.0  # nats below a word's likeliest tag; trying fewer tags makes tagging much quicker
+_BEAM = 10.0  # nats below the likeliest path
+_START = 0, 1  # the tags that HanTa puts before a line
+_REMEMBERED = 20_000  # words
 _MODERN = {
     "thou": "you",
     "ye": "you",
@@ -70,7 +75,7 @@ def tag(words: Sequence[str]) -> list[str]:
             pieces.append("are")
         else:
             pieces += _modernise(word)
-    tags = _tagger().tag_sent(pieces, taglevel=0, casesensitive=False) if pieces else []
+    tags = _likeliest(pieces)
     return [_refine(word, tags[place : place + 2]) for word, place in zip(words, places, strict=True)]
 
 
@@ -84,28 +89,58 @@ def commonness(word: str) -> float:
 def _tagger() -> Any:
     from HanTa import HanoverTagger
 
-    return HanoverTagger.HanoverTagger("morphmodel_en.pgz")
+    tagger = HanoverTagger.HanoverTagger("morphmodel_en.pgz")
+    # As dictionaries these chances take most of the tagger's memory.
+    tags = range(max(*tagger.LP_wtag, tagger.tag2int["END"]) + 1)
+    tagger.LP_trans_word = {
+        pair: array("f", [following.get(tag, -100) for tag in tags])
+        for pair, following in tagger.LP_trans_word.items()
+    }
+    return tagger
 
 
-@lru_cache(maxsize=100_000)
-def _modernise(word: str) -> tuple[str, ...]:
-    """What the tagger is shown for a word. Its own table learns the word, with the unlikely tags left out."""
+def _likeliest(words: Sequence[str]) -> list[str]:
+    """Viterbi's search over each word's own tags. HanTa's tries every tag, and is much slower."""
+    following, numbers = _tagger().LP_trans_word, _tagger().tag2int
+    paths: dict[tuple[int, int], tuple[float, Any]] = {_START: (0.0, None)}
+    for word in words:
+        floor, options = max(paths.values(), key=itemgetter(0))[0] - _BEAM, _options(word)
+        before, paths = paths, {}
+        for pair, (chance, path) in before.items():
+            for tag, fit in options if chance > floor else ():
+                total, state = chance + following[pair][tag] + fit, (pair[1], tag)
+                if state not in paths or total > paths[state][0]:
+                    paths[state] = total, (tag, path)
+    path = paths[max(paths, key=lambda pair: paths[pair][0] + following[pair][numbers["END"]])][1]
+    tags = []
+    while path:
+        tag, path = path
+        tags.append(_tagger().int2tag[tag])
+    return tags[::-1]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _options(word: str) -> tuple[tuple[int, float], ...]:
+    """A word's likely tags, each with the log of the word's chance given it."""
     tagger = _tagger()
+    found = [(tagger.tag2int[name], chance) for name, chance in tagger.tag_word(word, casesensitive=False)]
+    likely = [(tag, chance) for tag, chance in found if chance > found[0][1] - _UNLIKELY]
+    options = tuple((tag, chance - tagger.LP_wtag[tag]) for tag, chance in likely if tag in tagger.LP_wtag)
+    return options or tuple((tag, 0.0) for tag in tagger.LP_wtag)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _modernise(word: str) -> tuple[str, ...]:
+    """What the tagger is shown for a word."""
     if word in _MODERN:
-        word = _MODERN[word]
-    elif contraction := _CONTRACTION.fullmatch(word):
-        return (*_modernise(contraction[1])[:1], contraction[2])
-    elif _is_inflected(word, "eth"):
-        word = "brings"
-    elif _is_inflected(word, "est") or word.endswith("'st"):
-        word = "bring"
-    elif "'" in word:
-        word = word.replace("'", "e")
-    tags = tagger.tag_word(word, casesensitive=False)
-    if tags:
-        likely = [(name, chance) for name, chance in tags if chance > tags[0][1] - _UNLIKELY]
-        tagger.cache[word] = [(tagger.tag2int[name], chance) for name, chance in likely]
-    return (word,)
+        return (_MODERN[word],)
+    if contraction := _CONTRACTION.fullmatch(word):
+        return _modernise(contraction[1])[0], contraction[2]
+    if _is_inflected(word, "eth"):
+        return ("brings",)
+    if _is_inflected(word, "est") or word.endswith("'st"):
+        return ("bring",)
+    return (word.replace("'", "e"),)
 
 
 def _is_inflected(word: str, ending: str) -> bool:

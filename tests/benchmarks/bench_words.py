@@ -18,10 +18,10 @@ from chimp_studio.document.project import Project
 from chimp_studio.document.words import Shape
 from chimp_studio.errors import InputError
 from chimp_studio.music import Key, Meter, Score
-from chimp_studio.text import books
 from chimp_studio.text.controls import WordControls
 from chimp_studio.text.lyrics.pinning import with_pins
 from chimp_studio.text.lyrics.stanza import write_stanza
+from chimp_studio.text.model import scripture
 from chimp_studio.text.model.library import open_library
 from chimp_studio.text.singing.underlay import stops, text_of
 from chimp_studio.text.verse import metre_lines, rhyme_groups
@@ -224,7 +224,7 @@ def main():
         readiness("default corpus", default, "15 s", "1 s")
         project = hymn(default)
         pins("default corpus", project, count)
-        source = " | ".join(line for book in books.scripture() for _, line in book.lines)
+        source = " | ".join(line for book in scripture.books() for _, line in book.lines)
         stanzas("default corpus", default, source, count)
         long_piece()
         tools()

@@ -1,7 +1,6 @@
 """Redraws the thesis's figures for docs/engine.md: python -m tests.benchmarks.engine_figures"""
 
 import random
-import re
 import time
 from pathlib import Path
 from string import ascii_lowercase
@@ -13,8 +12,7 @@ from chimp_studio.engine.alphabet import Selection
 from chimp_studio.engine.constraints import At
 from chimp_studio.engine.hidden import HiddenMarkovModel
 from chimp_studio.engine.markov import MarkovModel
-from chimp_studio.text.books import scripture
-from chimp_studio.text.tagging import tag
+from chimp_studio.text.model import scripture
 from tests.benchmarks.bench_engine import RNG, best
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -22,9 +20,10 @@ MODELS = {"CHiMP": HiddenMarkovModel, "CoMP": MarkovModel}
 
 
 def tagged_lines(count):
-    lines = sorted({line.lower() for book in scripture() for _, line in book.lines})
-    chosen = (re.findall("[a-z][a-z']*", line) for line in random.Random(1).sample(lines, count))
-    return [list(zip(tag(words), words, strict=True)) for words in chosen]
+    corpus = scripture.corpus()
+    pairs = list(zip(corpus.tag.tolist(), corpus.words[corpus.word].tolist(), strict=True))
+    lines = {tuple(pairs[token] for token in line) for line in np.split(corpus.text, corpus.starts[1:-1])}
+    return random.Random(1).sample(sorted(lines), count)
 
 
 def twisters(model, length):

@@ -1,13 +1,22 @@
+import gc
 import time
+import weakref
 
+import numpy as np
 import pytest
 
 from chimp_studio.errors import InputError
 from chimp_studio.files import user_folder
 from chimp_studio.text import books, gutenberg
 from chimp_studio.text.controls import WordControls
-from chimp_studio.text.model import library
-from tests.text.shelf import BOOK, GRACE, corpus_of, mirror
+from chimp_studio.text.lyrics.pinning import with_pins
+from chimp_studio.text.lyrics.stanza import write_stanza
+from chimp_studio.text.model import library, scripture
+from chimp_studio.text.model.corpus import joined
+from chimp_studio.text.model.reading import build_corpus
+from chimp_studio.text.verse import metre_lines
+from chimp_studio.text.wordplay.mnemonics import mnemonics
+from tests.text.shelf import BOOK, GRACE, corpus_of, mirror, psalms
 
 
 @pytest.fixture(autouse=True)
@@ -42,9 +51,49 @@ def test_a_licence_is_no_part_of_a_book(tmp_path):
 
 
 def test_the_built_in_books_cite_chapter_and_verse():
-    psalms = next(books.scripture())
-    place = next(place for place, line in psalms.lines if line.startswith("The LORD is my shepherd"))
-    assert books.cite(psalms.citation, place) == "Psalms 23:1 (KJV)"
+    book = next(scripture.books())
+    place = next(place for place, line in book.lines if line.startswith("The LORD is my shepherd"))
+    assert books.cite(book.citation, place) == "Psalms 23:1 (KJV)"
+
+
+def spelled_out(corpus, book):
+    """All that a corpus says of each word of one of its books, but for how the word is printed."""
+    places = np.flatnonzero(corpus.book[corpus.line_of] == book)
+    tokens, lines = corpus.text[places], corpus.line_of[places]
+    of_tokens = corpus.words[corpus.word], corpus.tag, corpus.comma, corpus.phones, corpus.endings
+    of_lines = corpus.mark, corpus.place, corpus.citations[corpus.book], corpus.say[corpus.book]
+    return [column[tokens].tolist() for column in of_tokens] + [column[lines].tolist() for column in of_lines]
+
+
+def test_the_shipped_books_are_as_they_would_be_read_now():
+    number, song = next((n, book) for n, book in enumerate(scripture.books()) if "Song" in book.citation)
+    assert spelled_out(scripture.corpus(), number) == spelled_out(build_corpus([song], bool), 0)
+
+
+def test_two_corpora_joined_are_as_if_read_together():
+    first = books.Book("Grace #", list(enumerate(GRACE.splitlines())))
+    second = books.Book(
+        "Other #", [(7, "How sweet the Lord, how sweet"), (8, "Was Grace to me and Grace to you.")]
+    )
+    both = joined(build_corpus([first], bool), build_corpus([second], bool), 0.5)
+    together = build_corpus([first, second._replace(weight=0.5)], bool)
+    assert [spelled_out(both, book) for book in (0, 1)] == [spelled_out(together, book) for book in (0, 1)]
+    assert len(both.word) == len(together.word) and both.shown.tolist() == together.shown.tolist()
+
+
+def test_the_built_in_books_need_no_reading():
+    shares = []
+    assert "shepherd" in library.open_library(WordControls(), shares.append).corpus.numbers and not shares
+
+
+def test_books_that_are_put_away_are_let_go(tmp_path):
+    old = library.open_library(psalms())
+    write_stanza(old, with_pins(metre_lines("CM"), ["1:2=robot"]), psalms(), 5, np.random.default_rng(1))
+    mnemonics(["a", "b"], psalms(), 1)
+    old = weakref.ref(old.corpus)
+    library.open_library(corpus_of(tmp_path, GRACE))
+    gc.collect()
+    assert old() is None
 
 
 def test_what_is_no_corpus_is_refused(tmp_path):

@@ -5,11 +5,11 @@ lines' shares of it, less the ways in which two lines would use the same word.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 
+from chimp_studio.text.model.caches import remembered
 from chimp_studio.text.model.corpus import Array, Corpus
 
 LEVELS = 3  # of `Sound.endings`
@@ -28,13 +28,13 @@ def ending_weights(corpus: Corpus, last_words: Sequence[Array], level: int) -> A
     return weights * (np.bincount(ending_of[first], np.any(words, axis=0)) >= len(words))
 
 
-@lru_cache(maxsize=LEVELS)
+@remembered(LEVELS)
 def _endings(corpus: Corpus, level: int) -> Array:
     """Each token's ending, numbered from 0."""
     return np.unique(corpus.endings[:, level], return_inverse=True)[1]
 
 
-@lru_cache(maxsize=1)
+@remembered(1)
 def _echoes(corpus: Corpus) -> tuple[Array, Array]:
     return np.unique(corpus.echo, return_index=True, return_inverse=True)[1:]
 

@@ -1,10 +1,9 @@
 """A line's constraints as weights: one row for each syllable, weighing the tokens that would end there."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from chimp_studio.text.controls import PARTS
+from chimp_studio.text.model.caches import remembered
 from chimp_studio.text.model.corpus import Array, Corpus, sound_number
 from chimp_studio.text.model.library import Library
 from chimp_studio.text.singing.scansion import leans
@@ -18,7 +17,7 @@ _ANY_STAND_IN = 1e-4
 _LONGEST_STAND_IN = 4  # syllables
 
 
-@lru_cache(maxsize=16)
+@remembered(8)
 def clashes(library: Library, beats: str) -> Array:
     """The cost in nats of each token's stresses against the beats; a main stress cannot take a weak one."""
     shapes, shape_of = _shapes(library)
@@ -83,7 +82,7 @@ def stand_ins(corpus: Corpus, word: str, count: int) -> Array:
     return np.where(own & fits, 1, weights)
 
 
-@lru_cache(maxsize=1000)
+@remembered(1000)
 def likest(corpus: Corpus, word: str) -> int:
     """A word's commonest token; for a word that the corpus lacks, the commonest of its part of speech."""
     own = corpus.tokens(word)
@@ -105,7 +104,7 @@ def clash(lean: float, beat: str) -> float:
     return 0.5 * abs(lean)
 
 
-@lru_cache(maxsize=1)
+@remembered(1)
 def _shapes(library: Library) -> tuple[list[tuple[float, ...]], Array]:
     corpus = library.corpus
     shapes: dict[tuple[float, ...], int] = {}

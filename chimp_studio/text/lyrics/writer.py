@@ -1,7 +1,7 @@
 """Drafts of lines under one set of controls, backing off to shorter contexts only where a line needs it."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from chimp_studio.text.lyrics.fancy import Fancy
 from chimp_studio.text.lyrics.process import LineProcess
 from chimp_studio.text.lyrics.weights import clashes, line_weights, sound_of
 from chimp_studio.text.model import diction
+from chimp_studio.text.model.caches import remembered
 from chimp_studio.text.model.corpus import Array, sound_number
 from chimp_studio.text.model.library import Library
 from chimp_studio.text.verse import Line, Word
 
 _SAMPLES = 6000
 _DRAFTS = 100
+_KEPT = 4  # lines whose messages are kept; each takes megabytes
 _CLOSE = 6.0  # how much likelier each word is to stay where it was
 
 
@@ -33,7 +35,8 @@ class Writer:
         if self.studio:
             self.chains = [(order, False) for order in range(min(controls.order, max_copy - 1), 0, -1)]
             self.chains += [(2, True), (1, True), (0, True)]
-        self.process = lru_cache(maxsize=8)(self._process)
+        liking = self.usable * (library.taste if self.studio else 1)
+        self.process = lru_cache(_KEPT)(partial(_process, library, liking))
 
     def processes(self, line: Line, close: bool, skip: int = 0) -> Iterator[LineProcess]:
         """The line under each chain that can write it, from the longest context down."""
@@ -92,13 +95,13 @@ class Writer:
             ).argmax()
         return tokens
 
-    def _process(self, line: Line, chain: tuple[int, bool]) -> LineProcess:
-        taste = self.library.taste if self.studio else 1
-        weights = line_weights(self.library, line, self.usable * taste)
-        for word in line.words:
-            if not word.pinned:
-                weights[word.end - 1, self.library.corpus.tokens(word.plain)] *= _CLOSE ** len(word.parts)
-        return LineProcess(self.library.graph(*chain), weights)
+
+def _process(library: Library, liking: Array, line: Line, chain: tuple[int, bool]) -> LineProcess:
+    weights = line_weights(library, line, liking)
+    for word in line.words:
+        if not word.pinned:
+            weights[word.end - 1, library.corpus.tokens(word.plain)] *= _CLOSE ** len(word.parts)
+    return LineProcess(library.graph(*chain), weights)
 
 
 def writer_for(library: Library, controls: WordControls, max_copy: int) -> Writer:
@@ -108,4 +111,4 @@ def writer_for(library: Library, controls: WordControls, max_copy: int) -> Write
     )
 
 
-_writer = lru_cache(maxsize=1)(Writer)
+_writer = remembered(1)(Writer)

@@ -142,7 +142,7 @@ def letters(corpus: Corpus) -> Array:
     )
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def classify(line: str) -> Kind:
     """The kind of a line, given its words' letters."""
     for phrase, head in _NOUN_PHRASES:

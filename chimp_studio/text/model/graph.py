@@ -119,7 +119,7 @@ def build_graph(corpus: Corpus, order: int, hidden: bool) -> Graph:
         spread(opens, first, 0, np.float32),
         matrix.indptr,
         matrix.indices,
-        matrix.data,
+        matrix.data.astype(np.float32),  # which halves the messages of every line
     )
 
 

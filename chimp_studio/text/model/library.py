@@ -1,13 +1,10 @@
 """A corpus with all that is built from it, made once and then kept in the user's data folder."""
 
-import io
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -16,13 +13,14 @@ from chimp_studio.errors import InputError
 from chimp_studio.files import user_folder, write_atomically
 from chimp_studio.text import books
 from chimp_studio.text.controls import WordControls
-from chimp_studio.text.model import diction, grammar
-from chimp_studio.text.model.corpus import Array, Corpus, build_corpus
+from chimp_studio.text.model import caches, diction, grammar, packing, scripture
+from chimp_studio.text.model.corpus import Array, Corpus, joined
 from chimp_studio.text.model.critic import Critic, build_critic
 from chimp_studio.text.model.graph import Graph, build_graph
+from chimp_studio.text.model.reading import build_corpus
 
 Progress = Callable[[float], None]
-_FORMAT = 7  # raise this whenever a build would come out differently
+_FORMAT = 8  # raise this whenever a build would come out differently
 _KEPT = 4  # caches
 _SCRIPTURE_BESIDE_BOOKS = 0.15  # whoever adds books wants to hear them
 _open: dict[str, "Library"] = {}
@@ -79,54 +77,43 @@ class Library:
 
 
 def open_library(controls: WordControls, progress: Progress = lambda share: None) -> Library:
-    """`progress` hears the share done, and only if there is a build to wait for."""
+    """`progress` hears the share done, and only if there are books to be read."""
     files = books.find_files(controls.books)
     if not files and not controls.scripture:
         raise InputError("There are no books to take words from; add one, or use the built-in Psalms.")
     stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    name = blake2b(
-        repr((_FORMAT, controls.scripture, stamps)).encode(errors="replace"), digest_size=12
-    ).hexdigest()
+    name = blake2b(ascii((_FORMAT, controls.scripture, stamps)).encode(), digest_size=12).hexdigest()
     if name not in _open:
-        path = user_folder("corpora") / f"{name}.npz"
-        library = _load(path) or _build(path, files, controls.scripture, progress)
         _open.clear()
-        _open[name] = library
+        caches.forget()
+        _open[name] = Library(*(_load(name) or _build(name, files, controls.scripture, progress)))
     return _open[name]
 
 
-def _load(path: Path) -> Library | None:
-    """None if the cache is missing or damaged; a zip file checks each array as it is read."""
+def _load(name: str) -> list | None:
+    """None if the cache is missing or damaged."""
     try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            parts: list[Any] = [
-                kind(**{field.name: arrays[f"{kind.__name__}.{field.name}"] for field in fields(kind)})
-                for kind in (Corpus, Critic, Graph)
-            ]
+        path = user_folder("corpora") / f"{name}.npz"
+        parts = packing.unpack(path, Corpus, Critic, Graph)
     except Exception:  # damage can take any form, and the cure is always the same
         return None
     with suppress(OSError):
         path.touch()
-    return Library(*parts)
+    return parts
 
 
-def _build(path: Path, files: list[Path], scripture: bool, progress: Progress) -> Library:
-    progress(0.0)
-    texts = [books.read_book(file) for file in files]
-    if scripture:
-        texts += books.scripture(_SCRIPTURE_BESIDE_BOOKS if files else 1.0)
-    corpus = build_corpus(texts, lambda share: progress(0.9 * share))
-    parts = corpus, build_critic(corpus), build_graph(corpus, 2, False)
-    arrays: dict[str, Any] = {
-        f"{type(part).__name__}.{field.name}": getattr(part, field.name)
-        for part in parts
-        for field in fields(part)
-    }
-    data = io.BytesIO()
-    np.savez(data, **arrays)
-    with suppress(OSError):  # a full disk costs only the next start its speed
-        write_atomically(path, data.getvalue())
-        for old in sorted(path.parent.glob("*.npz"), key=lambda cache: cache.stat().st_mtime)[:-_KEPT]:
+def _build(name: str, files: list[Path], built_in: bool, progress: Progress) -> list:
+    corpus = _read(files, built_in, progress) if files else scripture.corpus()
+    parts = [corpus, build_critic(corpus), build_graph(corpus, 2, False)]
+    with suppress(OSError):  # a full or read-only disk costs only the next start its speed
+        folder = user_folder("corpora")
+        write_atomically(folder / f"{name}.npz", packing.pack(*parts))
+        for old in sorted(folder.glob("*.npz"), key=lambda cache: cache.stat().st_mtime)[:-_KEPT]:
             old.unlink()
-    progress(1.0)
-    return Library(*parts)
+    return parts
+
+
+def _read(files: list[Path], built_in: bool, progress: Progress) -> Corpus:
+    progress(0.0)
+    corpus = build_corpus([books.read_book(file) for file in files], progress)
+    return joined(corpus, scripture.corpus(), _SCRIPTURE_BESIDE_BOOKS) if built_in else corpus

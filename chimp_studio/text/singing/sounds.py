@@ -1,14 +1,11 @@
 """How words sound: their stresses and rhymes, from a dictionary, by derivation, or else by analogy."""
 
 import re
-import sqlite3
-from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import closing
 from functools import cache, lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
+from chimp_studio.text.singing import lexicon
 from chimp_studio.text.singing.syllables import count_vowels, hyphenate
 
 Phones = tuple[str, ...]
@@ -18,43 +15,6 @@ _SHORT = frozenset("æɛɪɑʌʊɚ")
 _HISSES = frozenset({"s", "z", "ʃ", "ʒ", "t͡ʃ", "d͡ʒ"})
 _VOICELESS = frozenset({"p", "t", "k", "f", "θ", "s", "ʃ", "t͡ʃ"})
 
-# Words of old verse that the dictionary lacks, or knows only in another sense.
-_POETIC = {
-    "saith": "s ˈɛ θ",
-    "doth": "d ˈʌ θ",
-    "dost": "d ˈʌ s t",
-    "ere": "ˈɛ ɹ",
-    "e'er": "ˈɛ ɹ",
-    "ne'er": "n ˈɛ ɹ",
-    "e'en": "ˈi n",
-    "thro'": "θ ɹ ˈu",
-    "tho'": "ð ˈoʊ",
-    "altho'": "ɔ l ð ˈoʊ",
-    "'tis": "t ˈɪ z",
-    "'twas": "t w ˈʌ z",
-    "'twere": "t w ˈɚ",
-    "'twill": "t w ˈɪ l",
-    "'twould": "t w ˈʊ d",
-    "'twixt": "t w ˈɪ k s t",
-    "'neath": "n ˈi θ",
-    "'gainst": "ɡ ˈɛ n s t",
-    "whate'er": "w ʌ t ˈɛ ɹ",
-    "whene'er": "w ɛ n ˈɛ ɹ",
-    "where'er": "w ɛ ɹ ˈɛ ɹ",
-    "howe'er": "h aʊ ˈɛ ɹ",
-    "whoe'er": "h u ˈɛ ɹ",
-    "wert": "w ˈɚ t",
-    "spake": "s p ˈeɪ k",
-    "shew": "ʃ ˈoʊ",
-    "tear": "t ˈɪ ɹ",
-    "tears": "t ˈɪ ɹ z",
-    "lives": "l ˈɪ v z",
-    "bow": "b ˈaʊ",
-    "wound": "w ˈu n d",
-    "winds": "w ˈɪ n d z",
-    "prayer": "p ɹ ˈɛ ɹ",
-    "evermore": "ˌɛ v ɚ m ˈɔ ɹ",
-}
 _ENDINGS = {
     "eth": "ə θ",
     "est": "ə s t",
@@ -127,7 +87,7 @@ class Sound(NamedTuple):
         return max((at for at in vowels if self.phones[at][0] in _STRESSES), default=vowels[-1])
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=5000)
 def pronounce(word: str) -> tuple[Sound, ...]:
     """The ways to sing a word spelled as `spelling.plain` spells it, the usual one first."""
     return tuple(_as_sung(word, sound) for sound in _look_up(word) or (_guess(word),))
@@ -150,15 +110,12 @@ def variants(word: str) -> tuple[Sound, ...]:
 
 def rhymes_with(sound: Sound) -> list[str]:
     """The dictionary's words that can be said in only one way, and rhyme perfectly with a sound."""
-    ending, entries = sound.endings[0], _entries_backwards()
-    first, last = (bisect_left(entries, f"{ending}/"[::-1] + bound) for bound in ("", "\uffff"))
-    likely = (entry.partition("=")[2] for entry in entries[first:last])
-    return [word for word in likely if word.isalpha() and pronounce(word)[0].endings[0] == ending]
-
-
-@cache
-def _entries_backwards() -> list[str]:
-    return sorted(f"{entry[::-1]}={word}" for word, entry in _dictionary().items() if "|" not in entry)
+    ending = sound.endings[0]
+    return [
+        word
+        for word in lexicon.ending_in(ending)
+        if word.isalpha() and pronounce(word)[0].endings[0] == ending
+    ]
 
 
 @cache
@@ -166,22 +123,8 @@ def _is_vowel(phone: str) -> bool:
     return phone.lstrip("ˈˌ")[0] in _VOWEL_LETTERS
 
 
-@cache
-def _dictionary() -> dict[str, str]:
-    """Each word's entries as "phones/role", joined by bars; they are parsed only when asked for."""
-    from gruut_lang_en import get_lang_dir
-
-    address = (get_lang_dir() / "lexicon.db").as_uri() + "?immutable=1"
-    entries: dict[str, str] = {}
-    with closing(sqlite3.connect(address, uri=True)) as database:
-        for word, entry in database.execute("SELECT word, phonemes || '/' || role FROM word_phonemes"):
-            entries[word] = f"{entries[word]}|{entry}" if word in entries else entry
-    return entries | {word: f"{phones}/" for word, phones in _POETIC.items()}
-
-
 def _listed(word: str) -> tuple[Sound, ...]:
-    entries = (entry.split("/") for entry in _dictionary().get(word, "").split("|") if entry)
-    sounds = (Sound(tuple(phones.split()), role.removeprefix("gruut:")) for phones, role in entries)
+    sounds = (Sound(tuple(phones.split()), role) for phones, role in lexicon.entries(word))
     return tuple(sound for sound in sounds if sound.stresses)
 
 
@@ -206,7 +149,7 @@ def _derivations(word: str, depth: int) -> Iterator[Phones]:
                 spellings.insert(0, stem + "e")  # hopeth is from hope, and not from hop
             if stem.endswith("i"):
                 spellings.insert(0, stem[:-1] + "y")
-            for spelling in sorted(spellings, key=lambda spelling: spelling not in _dictionary()):
+            for spelling in sorted(spellings, key=lambda spelling: not lexicon.entries(spelling)):
                 yield from said(spelling, role)
 
     for pattern, american in _AMERICAN:
@@ -255,25 +198,13 @@ def _as_sung(word: str, sound: Sound) -> Sound:
     return sound
 
 
-@cache
-def _backwards() -> list[str]:
-    return sorted(word[::-1] for word in _dictionary() if word.isalpha() and _is_sayable(word))
-
-
-def _is_sayable(word: str) -> bool:
-    return len(word) > 2 and not _VOWEL_LETTERS.isdisjoint(word)
-
-
 def _guess(word: str) -> Sound:
     """Two known words run together; or else the ending of the known word that ends most like this one."""
     for cut in range(len(word) - 4, 3, -1):
         if (head := _listed(word[:cut])) and (tail := _listed(word[cut:])):
             lesser = tuple(phone.replace("ˈ", "ˌ") for phone in tail[0].phones)
             return Sound(head[0].phones + lesser, sure=False)
-    backwards = _backwards()
-    at = bisect_left(backwards, word[::-1])
-    like = max(backwards[max(0, at - 1) : at + 1], key=lambda other: len(commonprefix([other, word[::-1]])))  # noqa: RUF071
-    phones = next(iter(_listed(like[::-1])), Sound(("ˈʌ",))).phones
+    phones = next(iter(_listed(lexicon.ends_most_like(word))), Sound(("ˈʌ",))).phones
     count = count_vowels(word)
     vowels = [at for at, phone in enumerate(phones) if _is_vowel(phone)][-count:]
     onset = () if word[:1] in _VOWEL_LETTERS else ("h",)

@@ -1,7 +1,6 @@
 """Sentences whose words are chosen by their first letters, which both of the thesis's word tools need."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from chimp_studio.engine.trellis import Conflict
 from chimp_studio.text.lyrics.drafts import distinct_rows, packed
 from chimp_studio.text.lyrics.printing import capitalised
 from chimp_studio.text.model import diction, grammar
+from chimp_studio.text.model.caches import remembered
 from chimp_studio.text.model.corpus import COLON, Array, Corpus
 from chimp_studio.text.model.library import Library
 from chimp_studio.text.wordplay.templates import templated
@@ -132,7 +132,7 @@ def sentence(words: Sequence[str]) -> str:
     return capitalised(" ".join(words))
 
 
-@lru_cache(maxsize=6)
+@remembered(3)
 def _model(library: Library, chain: Chain) -> tuple[MarkovModel, Array]:
     """A model of the corpus's sentences, and the token of each of its symbols. Commas are not modelled."""
     corpus = library.corpus

@@ -4,11 +4,11 @@ The letters are those of `grammar`.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from chimp_studio.engine.trellis import Conflict, Trellis
+from chimp_studio.text.model.caches import remembered
 from chimp_studio.text.model.corpus import Array
 from chimp_studio.text.model.diction import among
 from chimp_studio.text.model.library import Library
@@ -85,7 +85,7 @@ def templated(
         yield [row * members[state] for row, state in zip(allowed, path, strict=True)]
 
 
-@lru_cache(maxsize=1)
+@remembered(1)
 def _members(library: Library) -> Array:
     """Which tokens each state may emit."""
     corpus, letters = library.corpus, library.letters[:-1].astype("U1")
