@@ -26,16 +26,25 @@ def owners(lengths: Array) -> Array:
     return np.arange(len(lengths)).repeat(lengths)
 
 
+def ranks(keys: Array) -> Array:
+    """Each non-negative key's place among the distinct keys. Keys that lie close together need no sorting."""
+    if not len(keys) or keys.max() > 4 * len(keys):
+        return np.unique(keys, return_inverse=True)[1]
+    present = np.zeros(keys.max() + 1, bool)
+    present[keys] = True
+    return (present.cumsum() - 1)[keys]
+
+
 def group(columns: Sequence[Array]) -> tuple[Array, Array]:
     """Number the distinct rows of non-negative columns in sorted order: one row of each, and every row's."""
     keys = columns[0].astype(np.int64)
     for column in columns[1:]:
         size = int(column.max(initial=0)) + 1
         if int(keys.max(initial=0)) * size >= 2**62:
-            keys = np.unique(keys, return_inverse=True)[1]
+            keys = ranks(keys)
         keys = keys * size + column
-    distinct, numbers = np.unique(keys, return_inverse=True)
-    examples = np.empty(len(distinct), np.intp)
+    numbers = ranks(keys)
+    examples = np.empty(numbers.max(initial=-1) + 1, np.intp)
     examples[numbers] = np.arange(len(keys))
     return examples, numbers
 

@@ -152,11 +152,11 @@ class Automaton:
         arcs = arcs[order]
         return places[order], self.letters[arcs], self.targets[arcs], self.weights[arcs] * scale[order]
 
-    def most_arcs(self, states: Array) -> int:
-        """A bound on the size of `expand(states)`, found without expanding."""
+    def most_arcs(self, states: Array) -> Array:
+        """A bound on the number of arcs that `expand` finds for each state."""
         while (self.fail[states] != DEAD).any():
             states = np.where(self.fail[states] == DEAD, states, self.fail[states])
-        return int((self.bounds[states + 1] - self.bounds[states]).sum())
+        return self.bounds[states + 1] - self.bounds[states]
 
     @cached_property
     def _keys(self) -> Array:

@@ -44,7 +44,7 @@ def construct(
 
 def _arcs(chain: Chain) -> list[Arc]:
     states = np.arange(len(chain))
-    if chain.most_arcs(states) > MOST_EDGES or chain.memory * len(chain) > 10 * MOST_EDGES:
+    if chain.most_arcs(states).sum() > MOST_EDGES or chain.memory * len(chain) > 10 * MOST_EDGES:
         raise InputError("That automaton is too large to draw; use a shorter text or a lower limit.")
     contexts = [chain.context(state) for state in range(len(chain))]
     arcs = sorted(np.array(chain.expand(states)[:3]).T.tolist())

@@ -4,9 +4,9 @@ import random
 import numpy as np
 import pytest
 
-from chimp_studio.engine import layout
+from chimp_studio.engine import layout, product
 from chimp_studio.engine.automata import Automaton
-from chimp_studio.engine.constraints import At, MaxCopy, Relation
+from chimp_studio.engine.constraints import At, MaxCopy, Relation, Total
 from chimp_studio.engine.markov import MarkovModel
 from chimp_studio.engine.maxorder import markov_automaton, max_order_automaton
 from chimp_studio.errors import InputError
@@ -60,7 +60,24 @@ def test_failure_links_over_a_wide_alphabet_agree_with_enumeration(order, backof
     assert_drawn_from(process.samples(20_000, rng), expected)
 
 
-def test_a_product_that_is_too_large_is_refused(monkeypatch):
-    monkeypatch.setattr(layout, "MOST_ARCS", 1000)
-    with pytest.raises(InputError, match="more than 1,000 arcs"):
-        MarkovModel([range(40)], 0).constrain(4, [Relation(0, 3)])
+def test_a_product_that_is_too_large_is_refused_before_much_is_built(monkeypatch):
+    built, advance = [], layout._advance
+    monkeypatch.setattr(layout, "_advance", lambda *given: built.append(advance(*given)) or built[-1])
+    with pytest.raises(InputError, match="more than 20,000,000 arcs"):
+        MarkovModel([range(3000)], 0).constrain(6, [Relation(0, -1)])
+    assert sum(len(column.step.targets) for column, _, _ in built) == 3000
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_products_arcs_are_counted_as_they_are_built(monkeypatch, seed):
+    rng = np.random.default_rng(seed)
+    model = MarkovModel(rng.integers(1, 12, (6, 9)), order=1 + seed % 2, anywhere=True)
+    constraints = [Relation(1, 4 + seed % 3, key=lambda n: n % 3), Total(int, 150), At(8, set(range(9)))]
+    asked = []
+    monkeypatch.setattr(layout, "_FEW_ARCS", 0)
+    monkeypatch.setattr(product, "_afford", asked.append)
+    process = model.constrain(30, constraints[:: 1 + seed // 6], check=False)
+    steps = {emission.column.step.inner for emission in process._plan.emissions}
+    built = sum(len(step.targets) for step in steps)
+    # The limit must also allow for one position's arcs before the constraints strike any out.
+    assert built <= max(asked) <= built + 2 * max(len(step.targets) for step in steps)
