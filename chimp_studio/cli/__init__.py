@@ -8,9 +8,12 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from io import TextIOWrapper
 from typing import NoReturn
 
+from chimp_studio.cli.endings import Stopped, log_fault, stopping
 from chimp_studio.errors import InputError, complaint
 
 COMMANDS = {
@@ -49,15 +52,54 @@ def _dispatch(words: Sequence[str]) -> int:
     return int(command.run(parser.parse_args(words)))
 
 
+def _expanded(word: str) -> list[str]:
+    """The shells of Windows leave wildcards to the program. Brackets are none there."""
+    from glob import glob
+
+    return sorted(glob(word.replace("[", "[[]"))) or [word]  # noqa: PTH207
+
+
+def _prepare_streams() -> None:
+    """A launcher with no console gives no streams, and a pipe's usual encoding may lack a sharp or a name."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+        if isinstance(stream := getattr(sys, name), TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+
+
+def _run(words: Sequence[str]) -> int:
+    try:
+        with stopping():
+            status = _dispatch(words)
+            sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        return 0
+    except Stopped as stop:
+        sentence, status = "Stopped.", stop.status
+    except (InputError, OSError) as error:
+        sentence, status = complaint(error), 2
+    except Exception as error:
+        sentence, status = log_fault(error), 3
+    # The terminal may be the thing that has gone.
+    with suppress(OSError):
+        print(sentence, file=sys.stderr)
+    return status
+
+
 def main(words: Sequence[str] | None = None) -> int:
     # The matrices are small: a pool of threads would cost more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _prepare_streams()
+    if words is None:
+        words = sys.argv[1:]
+        if sys.platform == "win32":
+            words = [name for word in words for name in _expanded(word)]
+    status = _run(words)
     try:
-        return _dispatch(sys.argv[1:] if words is None else words)
-    except BrokenPipeError:
-        return 0
-    except (InputError, OSError) as error:
-        print(complaint(error), file=sys.stderr)
-    except KeyboardInterrupt:
-        return 130
-    return 2
+        sys.stdout.flush()
+    except OSError:
+        # Python would try again as it exits, and print a traceback.
+        sys.stdout = None
+    return status

@@ -77,12 +77,27 @@ def destinations(
     elif out.is_dir() or ((extension or len(stems) > 1 or not out.suffix) and not out.exists()):
         paths = [out / f"{stem}{extension or '.musicxml'}" for stem in _distinct(stems)]
     else:
-        raise InputError(f"“{out}” is not a kind of file that can be written: {', '.join(formats.WRITERS)}.")
-    sources = {Path(path).resolve() for path in inputs}
-    for path in paths:
-        if path.resolve() in sources:
-            raise InputError(f"Writing “{path}” would replace the file that it comes from; name another.")
+        raise unwritable(out)
+    spare_inputs(paths, inputs)
     return paths
+
+
+def unwritable(out: Path) -> InputError:
+    return InputError(f"“{out}” is not a kind of file that can be written: {', '.join(formats.WRITERS)}.")
+
+
+def spare_inputs(paths: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """Files are told apart as the disk tells them, which on macOS is whatever their letter case."""
+    sources = {_identity(path) for path in inputs if path.exists()}
+    for path in paths:
+        if path.exists() and _identity(path) in sources:
+            raise InputError(f"Writing “{path}” would replace the file that it comes from; name another.")
+
+
+def _identity(path: Path) -> object:
+    status = path.stat()
+    # Some network drives number no file.
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
 
 
 def _distinct(stems: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from chimp_studio.cli import files, steering
 from chimp_studio.document.project import Project
 from chimp_studio.document.revising import with_controls, with_lines
-from chimp_studio.errors import InputError
+from chimp_studio.errors import InputError, complaint
 from chimp_studio.music import REST, VOICE_NAMES, VOICES, Key
 
 
@@ -43,9 +43,10 @@ def run(arguments: argparse.Namespace) -> int:
                 project = with_controls(ready, seed=seed % 2**31)
                 score = compose(project.score, project.controls, likeliest=arguments.likeliest)
                 files.write(replace(project, score=score), path, arguments)
-        except InputError as error:
+        except (InputError, OSError) as error:
             # One bad file does not hold up the rest of a folder.
-            print(error if source.name in str(error) else f"{source.name}: {error}", file=sys.stderr)
+            sentence = complaint(error)
+            print(sentence if source.name in sentence else f"{source.name}: {sentence}", file=sys.stderr)
             status = 2
     return status
 

@@ -1,15 +1,19 @@
 """`play`: play a piece through a MIDI port or the built-in sound, and take in what is played along."""
 
 import argparse
+import os
 import re
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
+from time import sleep
 from typing import TYPE_CHECKING, Any
 
 from chimp_studio import formats
 from chimp_studio.cli import files
+from chimp_studio.cli.endings import Stopped
 from chimp_studio.cli.options import between
 from chimp_studio.document.mixer import SOUNDS
 from chimp_studio.document.project import Project
@@ -77,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
         workspace.said.connect(_tell)
         transport.configure(**ports, **settings)
         transport.grid = GRIDS[arguments.grid]
-        _perform(arguments, workspace, transport, woken)
+        status = _perform(arguments, workspace, transport, woken)
         if arguments.out:
             workspace.jobs.settle()
             kept = (
@@ -87,11 +91,13 @@ def run(arguments: argparse.Namespace) -> int:
     finally:
         transport.close()
         workspace.close()
-    return 0
+    return status
 
 
 def _tell(sentence: str) -> None:
-    print(sentence, file=sys.stderr)
+    # A terminal that has closed must not cost the performance.
+    with suppress(OSError):
+        print(sentence, file=sys.stderr)
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -107,12 +113,11 @@ def _check(arguments: argparse.Namespace) -> None:
     # A performance cannot be played twice, so a name that will not do is refused before it.
     if out := arguments.out:
         if out.suffix.lower() not in formats.WRITERS or out.is_dir():
-            raise InputError(
-                f"“{out}” is not a kind of file that can be written: {', '.join(formats.WRITERS)}."
-            )
-        if out.resolve() == arguments.file.resolve():
-            raise InputError(f"Writing “{out}” would replace the file that it comes from; name another.")
+            raise files.unwritable(out)
+        files.spare_inputs([out], [arguments.file])
         out.parent.mkdir(parents=True, exist_ok=True)
+        if not os.access(out.parent, os.W_OK):
+            raise InputError(f"Nothing can be written in “{out.parent}”; name another folder.")
 
 
 def _prepared(project: Project, arguments: argparse.Namespace) -> Project:
@@ -174,10 +179,10 @@ def _port_named(text: str, names: tuple[str, ...], kind: str) -> str:
 
 def _perform(
     arguments: argparse.Namespace, workspace: "Workspace", transport: "Transport", woken: Event
-) -> None:
-    waits = arguments.live or arguments.follow_clock
+) -> int:
+    waits, player = arguments.live or arguments.follow_clock, transport.player.child
     try:
-        Event().wait(arguments.wait or 0)
+        sleep(arguments.wait or 0)
         if arguments.record:
             transport.record()
         elif not waits:
@@ -188,10 +193,12 @@ def _perform(
             woken.clear()
             transport.deliver()
             workspace.jobs.deliver()
+            if transport.player.child is not player:
+                return 2
         if not arguments.port:
-            Event().wait(_RING_OUT_SECONDS)
-    except KeyboardInterrupt:
+            sleep(_RING_OUT_SECONDS)
+    except Stopped as stop:
         transport.deliver()
         transport.stop()
-        if not arguments.out:
-            raise
+        return 0 if arguments.out else stop.status
+    return 0

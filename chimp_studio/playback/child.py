@@ -14,7 +14,8 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-_GRACE_SECONDS = 3
+# JACK can stall for ten seconds after a client is killed, and its successor has notes to silence.
+_GRACE_SECONDS = 20
 
 
 def _messages(stream: IO[bytes]) -> Iterator[Any]:
@@ -85,7 +86,8 @@ def connect_to_parent(receive: Callable[[Any], None]) -> Channel:
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     if sys.stderr:
         sys.stderr = os.fdopen(os.dup(2), "w", buffering=1)
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    # The input too: on Windows a library that looks at it as it loads would wait for the thread that reads.
+    for descriptor in range(3):
+        os.dup2(nowhere, descriptor)
     return Channel(incoming, outgoing, receive)

@@ -38,7 +38,7 @@ class RemotePlayer:
         self._inbox: SimpleQueue[Any] = SimpleQueue()
         self._playhead: Playhead | None = None
         # Commands are numbered, and a report is out of date if it was made before the last that bears on it.
-        self._serial = self._moved = self._edited = 0
+        self._serial = self._moved = self._edited = self._revived = 0
 
     @property
     def playing(self) -> bool:
@@ -139,11 +139,12 @@ class RemotePlayer:
         tick, on_port = self.tick, self.devices and self.devices.sounding
         self.close()
         self.devices = None
-        if on_port and tick is not None:
-            # A new process silences what the old one left sounding.
+        if on_port and self._serial != self._revived:
+            # A new process silences what the old one left sounding, but is not itself replaced unless used.
             self.panic()
+            self._revived = self._serial
         yield Stopped(tick or 0)
-        yield Notice("The player stopped unexpectedly; it starts again when you next play.")
+        yield Notice("The player stopped unexpectedly; play again to go on.")
 
 
 def lacking(devices: Devices) -> str | None:

@@ -1,5 +1,6 @@
 """Adds the program to the desktop's menu of applications."""
 
+import os
 import re
 import sys
 import sysconfig
@@ -14,7 +15,7 @@ _ENTRY = """[Desktop Entry]
 Type=Application
 Name=CHiMP Studio
 Comment=Write four-voice chorales round the notes that you pin
-Exec="{python}" -m chimp_studio %f
+Exec="{python}" -P -m chimp_studio %f
 Icon={icon}
 Categories=AudioVideo;Music;
 """
@@ -33,11 +34,14 @@ def add_to_menu() -> Path:
     else:
         entry = folder / "chimp-studio.desktop"
         # The format unescapes a command twice: once as a string, and once as a command line.
-        python = re.sub(r'["`$\\]', r"\\\g<0>", sys.executable).replace("\\", "\\\\").replace("%", "%%")
-        write_atomically(
-            entry, _ENTRY.format(python=python, icon=resource("icons/chimp-studio.svg")).encode()
-        )
+        python = _escaped(re.sub(r'["`$\\]', r"\\\g<0>", sys.executable)).replace("%", "%%")
+        icon = _escaped(str(resource("icons/chimp-studio.svg")))
+        write_atomically(entry, os.fsencode(_ENTRY.format(python=python, icon=icon)))
     return entry
+
+
+def _escaped(value: str) -> str:
+    return value.replace("\\", "\\\\").replace("\n", "\\n")
 
 
 def _launcher() -> Path:

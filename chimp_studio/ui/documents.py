@@ -1,5 +1,6 @@
 """Opening and saving projects, without ever losing work."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox
@@ -11,13 +12,15 @@ from chimp_studio.ui.importing import import_file
 from chimp_studio.ui.widgets import ask
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import composing
+from chimp_studio.workspace.events import Event
 from chimp_studio.workspace.session import NOTES
 
 RECENT = 8
 _Button = QMessageBox.StandardButton
+Stamp = tuple[int, int] | None
 
 
-def _stamp(path: Path | None) -> tuple[int, int] | None:
+def _stamp(path: Path | None) -> Stamp:
     """What tells one saved state of a file from another."""
     if path is None or not path.is_file():
         return None
@@ -28,7 +31,8 @@ def _stamp(path: Path | None) -> tuple[int, int] | None:
 class Documents:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._workspace = window, window.workspace
-        self._stamp: tuple[int, int] | None = None
+        self.saving = Event()
+        self.stamp: Stamp = None
         window.guard = self._may_discard
         for event in (self._workspace.loaded, self._workspace.saved):
             event.connect(self._note_file)
@@ -45,7 +49,7 @@ class Documents:
     @property
     def recent(self) -> list[Path]:
         listed = self._window.settings.value("recent")
-        return [Path(line) for line in listed.splitlines()] if isinstance(listed, str) else []
+        return [Path(line) for line in listed.split("\n") if line] if isinstance(listed, str) else []
 
     def choose(self, harmonise: bool = False) -> None:
         patterns = " ".join(f"*{extension}" for extension in formats.READERS)
@@ -65,9 +69,9 @@ class Documents:
 
     def save(self) -> bool:
         path = self._workspace.path
-        if path is None:
+        if path is None or not path.parent.is_dir():
             return self.save_as()
-        if _stamp(path) not in (self._stamp, None):
+        if _stamp(path) not in (self.stamp, None):
             text = f"“{path.name}” has been changed by another window or program since you opened it."
             buttons = {
                 _Button.Save: "Save as another file…",
@@ -90,6 +94,7 @@ class Documents:
         if not workspace.jobs.settle(NOTES, seconds=10):
             workspace.warn("The notes are still being written; save again in a moment.")
             return False
+        self.saving.emit()
         if not workspace.attempt(lambda: formats.write(workspace.project, path)):
             return False
         workspace.mark_saved(path)
@@ -117,11 +122,14 @@ class Documents:
         return answer == _Button.Discard or (answer == _Button.Save and self.save())
 
     def _note_file(self) -> None:
-        self._stamp = _stamp(self._workspace.path)
+        self.stamp = _stamp(self._workspace.path)
         if self._workspace.path:
             self._remember(self._workspace.path)
 
     def _remember(self, path: Path) -> None:
+        # The list is kept as lines of text, which would turn such a name into another.
+        if re.search(r"[\n\ud800-\udfff]", str(path)):
+            return
         paths = dict.fromkeys([path, *self.recent])
         self._window.settings.setValue("recent", "\n".join(map(str, list(paths)[:RECENT])))
         self._window.settings.setValue("folder", str(path.parent))
@@ -149,9 +157,9 @@ def choose_destination(window: MainWindow, title: str, name: str, kind: str, ext
     dialog = QFileDialog(window, title, window.folder, f"{kind} (*{extension})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(extension[1:])
-    dialog.selectFile(
-        "".join(" " if letter in '\\/:*?"<>|' else letter for letter in name)[:80].strip(". ") + extension
-    )
+    # What Windows refuses in a name, within the 255 bytes that any script may take.
+    stem = re.sub(r'[\x00-\x1f\\/:*?"<>|]', " ", name)[:60].strip(". ")
+    dialog.selectFile((stem or "Untitled") + extension)
     chosen = dialog.selectedFiles() if dialog.exec() else []
     dialog.deleteLater()
     if not chosen:

@@ -1,7 +1,5 @@
-"""Asks what to export and where, then writes the file in a worker."""
+"""Asks what to export and where."""
 
-from itertools import count
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale, Qt
@@ -11,6 +9,7 @@ from chimp_studio.formats import WRITERS, Printing
 from chimp_studio.formats.options import PAPERS
 from chimp_studio.music import VOICE_NAMES
 from chimp_studio.ui.documents import choose_destination
+from chimp_studio.ui.exporting_errand import export
 from chimp_studio.ui.score import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
 from chimp_studio.ui.widgets import Choice, form
 
@@ -26,7 +25,6 @@ _KINDS = {
     ".svg": "SVG picture",
     ".png": "PNG picture",
 }
-_numbers = count()
 
 
 class ExportDialog(QDialog):
@@ -77,25 +75,3 @@ class ExportDialog(QDialog):
         name = workspace.path.stem if workspace.path else workspace.score.title or "Chorale"
         if path := choose_destination(window, "Export", name, WRITERS[kind], kind):
             export(window, path, printing)
-
-
-def export(window: "MainWindow", path: Path, printing: Printing) -> None:
-    """Waits for any notes that are still being written. A second export never supersedes the first."""
-    workspace = window.workspace
-
-    def start() -> None:
-        if not workspace.busy:
-            workspace.settled.disconnect(start)
-            workspace.jobs.submit(
-                f"export {next(_numbers)}",
-                "chimp_studio.formats:write_as",
-                workspace.project,
-                path,
-                printing,
-                done=lambda _: workspace.say(f"Exported {path.name}"),
-                worker="errands",
-            )
-
-    workspace.say(f"Exporting {path.name}…")
-    workspace.settled.connect(start)
-    start()

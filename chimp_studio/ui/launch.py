@@ -1,10 +1,12 @@
 """Starts the application round a workspace."""
 
 import signal
+import socket
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
 from chimp_studio.ui.studio import Studio
@@ -14,6 +16,8 @@ from chimp_studio.workspace import Workspace
 def open_window(workspace: Workspace, path: Path | None = None) -> Studio:
     """Show the window, and once it is painted offer rescued work and open `path`."""
     window = Studio(workspace)
+    # A save that hangs on a lost drive ends in a kill.
+    window.documents.saving.connect(window.rescue.write)
     window.show()
 
     def welcome() -> None:
@@ -24,13 +28,31 @@ def open_window(workspace: Workspace, path: Path | None = None) -> Studio:
     return window
 
 
-def launch(workspace: Workspace, path: Path | None) -> int:
+def launch(workspace: Workspace, path: Path | None, log_fault: Callable[[BaseException], str]) -> int:
+    """Run until the window closes, or until a signal arrives that has a handler, which must not raise.
+
+    The status is then 128 plus the signal's number, and unsaved work is left to be offered back.
+    """
+    # Python runs no handler while Qt waits, but it does write the signal's number to a socket.
+    signals, wakeup = socket.socketpair()
+    wakeup.setblocking(False)
+    signal.set_wakeup_fd(wakeup.fileno())
     application = QApplication(["chimp-studio"])
     application.setApplicationName("CHiMP Studio")
     application.setDesktopFileName("chimp-studio")
-    # Python's own handler would wait for the next event; unsaved work is offered back in any case.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    notifier = QSocketNotifier(signals.fileno(), QSocketNotifier.Type.Read, application)
+    notifier.activated.connect(lambda: application.exit(128 + signals.recv(1)[0]))
     window = open_window(workspace, path)
-    sys.excepthook = window.rescue.on_exception
+    sys.excepthook = lambda _kind, error, _trace: window.rescue.tell_of_fault(log_fault(error))
     application.styleHints().colorSchemeChanged.connect(lambda: window.set_theme(window.theme))
-    return application.exec()
+    with signals, wakeup:
+        status = application.exec()
+        signal.set_wakeup_fd(-1)
+    if status:
+        kept = window.rescue.leave_behind()
+        window.closing.emit()
+        print(
+            "Stopped." + " Your unsaved changes will be offered back at the next start." * kept,
+            file=sys.stderr,
+        )
+    return status

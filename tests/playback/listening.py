@@ -2,7 +2,11 @@
 
 import numpy as np
 
+from tests.playback.rig import line, piece
+
 RATE = 44100
+DRONE = piece(*(line(pitch, each=48 * 64) for pitch in (74, 65, 58, 43)))
+FOUR_NOTES = {(0, 74), (1, 65), (2, 58), (3, 43)}
 
 
 def strength(sound, pitch):
@@ -15,6 +19,11 @@ def strength(sound, pitch):
 def has_pitch(sound, pitch):
     """Whether a pitch stands well clear of the semitones beside it."""
     return strength(sound, pitch) > max(0.01, 3 * strength(sound, pitch - 1), 3 * strength(sound, pitch + 1))
+
+
+def hears_drone(tape):
+    recent = tape.samples()[-RATE // 3 :]
+    return len(recent) > 4000 and all(has_pitch(recent, pitch) for _, pitch in FOUR_NOTES)
 
 
 def loudest_pitch(sound):

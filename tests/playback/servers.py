@@ -13,6 +13,7 @@ import mido
 import numpy as np
 import pytest
 
+from chimp_studio.playback.desk import ALL_NOTES_OFF
 from tests.playback.listening import RATE
 
 _JACK = mido.Backend("mido.backends.rtmidi/UNIX_JACK")
@@ -58,8 +59,11 @@ class Listener:
 
     def sounding(self):
         down = set()
-        for message in self.of("note_on", "note_off"):
-            (down.add if message.type == "note_on" else down.discard)((message.channel, message.note))
+        for message in self.of("note_on", "note_off", "control_change"):
+            if not message.is_cc():
+                (down.add if message.type == "note_on" else down.discard)((message.channel, message.note))
+            elif message.control == ALL_NOTES_OFF:
+                down = {key for key in down if key[0] != message.channel}
         return down
 
 

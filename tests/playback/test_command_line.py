@@ -1,9 +1,11 @@
+import signal
 import threading
 
 import pytest
 
 from chimp_studio import formats
 from chimp_studio.cli import main
+from chimp_studio.cli.endings import Stopped
 from chimp_studio.playback import remote
 from tests.playback.rig import line, piece
 
@@ -20,9 +22,10 @@ def play(rig, monkeypatch, tmp_path):
         def wait(self, timeout=None):
             rig.wait(timeout)
             if rig.now > 120:
-                raise KeyboardInterrupt
+                raise Stopped(signal.SIGINT)
 
     monkeypatch.setattr("chimp_studio.cli.play.Event", Waiting)
+    monkeypatch.setattr("chimp_studio.cli.play.sleep", rig.wait)
     return lambda *words: main(["play", "piece.chimp", *words])
 
 

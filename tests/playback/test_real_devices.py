@@ -20,15 +20,12 @@ from chimp_studio.music import Tempo
 from chimp_studio.playback.settings import VIRTUAL, WHOLE_PIECE
 from chimp_studio.workspace import Workspace
 from chimp_studio.workspace.transport import Transport
-from tests.playback.listening import RATE, has_pitch, loudest_pitch
+from tests.playback.listening import DRONE, FOUR_NOTES, RATE, hears_drone, loudest_pitch
 from tests.playback.rig import line, piece
 from tests.playback.servers import Tape, until
 
 if sys.platform != "linux":
     pytest.skip("only on Linux can the computer's own devices be hidden", allow_module_level=True)
-
-DRONE = piece(*(line(pitch, each=48 * 64) for pitch in (74, 65, 58, 43)))
-FOUR_NOTES = {(0, 74), (1, 65), (2, 58), (3, 43)}
 
 
 class Studio:
@@ -68,11 +65,6 @@ def finished(*words):
 def saved(project, tmp_path):
     formats.write(project, tmp_path / "piece.chimp")
     return tmp_path / "piece.chimp"
-
-
-def hears_drone(tape):
-    recent = tape.samples()[-RATE // 3 :]
-    return len(recent) > 4000 and all(has_pitch(recent, pitch) for _, pitch in FOUR_NOTES)
 
 
 def test_what_arrives_at_a_port_is_the_score_with_its_clock(jack, tmp_path):

@@ -4,9 +4,7 @@ import errno
 import os
 import subprocess
 import sys
-import textwrap
 
-import psutil
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -62,7 +60,8 @@ def test_a_full_disk_is_reported_and_the_window_stays_open(musician, saved, monk
     musician.will_answer("Save")
     assert not musician.window.close()
     assert "No space left" in musician.warning and formats.read(saved).project == chorale(4)
-    musician.window.rescue.write().result()
+    musician.window.rescue.tell_of_fault("Oops.")
+    assert musician.warning == "Save your work now. Oops."
     musician.until(lambda: "cannot be saved automatically" in musician.warning)
 
 
@@ -95,6 +94,32 @@ def test_a_dropped_file_opens_and_joins_the_recent_ones(musician, tmp_path):
     menu = musician.window.commands.menu("File/Open recent")
     menu.aboutToShow.emit()
     assert musician.workspace.path == path and menu.actions()[0].text().startswith("Tom && Jerry’s ψαλμός")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse some of these names")
+@pytest.mark.parametrize(
+    "name",
+    [
+        '<b>"Tom" & ψαλμός 賛美歌 %1',
+        "a[*]",
+        "two\nlines",
+        os.fsdecode(b"caf" + b"\xe9" * (sys.platform == "linux")),
+    ],
+)
+def test_any_file_name_stays_text_through_rescue_and_saving(musician, open_studio, tmp_path, name):
+    path = tmp_path / f"{name}.chimp"
+    formats.write(chorale(4), path)
+    musician.window.documents.open(path)
+    musician.pin(0, 79)
+    musician.rest()
+    assert musician.window.rescue.leave_behind()
+    later = open_studio()
+    asked = later.will_answer("Recover")
+    assert later.window.rescue.offer() and later.window.documents.save()
+    assert pins(formats.read(path).project.score) == PIN
+    assert later.window.documents.recent == [path] * name.isprintable()
+    if name.isprintable():
+        assert later.window.windowHandle().title() == f"{name} – CHiMP Studio" and name in asked[0]
 
 
 def test_an_example_opens_without_a_path_so_that_it_is_never_saved_over(musician):
@@ -138,65 +163,28 @@ def test_damaged_settings_are_ignored(open_studio, content):
     assert (window.view, window.side.current, window.documents.recent) == ("roll", "selection", [])
 
 
-def test_a_killed_program_leaves_no_process_and_offers_its_work_back(open_studio, tmp_path):
-    script = tmp_path / "studio.py"
-    script.write_text(
-        textwrap.dedent("""
-        if __name__ == "__main__":
-            from PySide6.QtWidgets import QApplication
-            from chimp_studio.ui.studio import Studio
-            from chimp_studio.workspace import Workspace
-            from tests.pieces import chorale
-            from tests.playback.rig import Rig
-            from tests.ui.musician import Musician
+@pytest.mark.parametrize("changed", [False, True])
+def test_recovered_work_asks_before_replacing_a_file_that_has_changed(musician, saved, open_studio, changed):
+    assert musician.window.rescue.leave_behind()
+    if changed:
+        formats.write(chorale(8), saved)
+    later = open_studio()
+    asked = later.will_answer("Recover", *["Replace it"] * changed)
+    assert later.window.rescue.offer() and later.window.documents.save()
+    assert len(asked) == 1 + changed and pins(formats.read(saved).project.score) == PIN
 
-            application = QApplication([])
-            musician = Musician(Studio(Workspace(chorale(4)), Rig().launch))
-            musician.pin(0, 79)
-            musician.until(musician.window.rescue.copy.exists, seconds=5)
-            print(flush=True)
-            application.exec()
-        """)
-    )
-    paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
-    with subprocess.Popen(
-        [sys.executable, script], stdout=subprocess.PIPE, env=os.environ | paths
-    ) as program:
-        try:
-            assert program.stdout.readline()
-            workers = psutil.Process(program.pid).children()
-            musician = open_studio()
-            assert not musician.window.rescue.offer()
-        finally:
-            program.kill()
-    musician.until(lambda: not any(map(is_alive, workers)), seconds=20)
+
+def test_a_rescue_copy_that_names_no_file_is_recovered_untitled(musician):
+    formats.write(chorale(4), user_folder("rescue") / "old.chimp")
     musician.will_answer("Recover")
-    assert workers and musician.window.rescue.offer()
-    assert pins(musician.score) == PIN and musician.workspace.modified
-    musician.will_answer("Don’t save")
-    musician.window.close()
-    assert not list(user_folder("rescue").iterdir())
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    assert musician.window.rescue.offer() and musician.workspace.modified
+    assert (musician.workspace.project, musician.workspace.path) == (chorale(4), None)
 
 
 def test_a_damaged_rescue_copy_is_set_aside_once(musician):
     (user_folder("rescue") / "old.chimp").write_bytes(b"{")
     assert not musician.window.rescue.offer() and "old.damaged" in musician.warning
     assert not list(user_folder("rescue").glob("*.chimp"))
-
-
-def test_an_unexpected_exception_saves_the_work_and_names_the_log(musician, saved):
-    rescue, log = musician.window.rescue, user_folder("logs") / "errors.log"
-    rescue.on_exception(KeyError, KeyError("oops"), None)
-    musician.until(rescue.copy.exists)
-    assert pins(formats.read(rescue.copy).project.score) == PIN
-    assert str(log) in musician.warning and "oops" in log.read_text()
 
 
 def test_the_sheet_of_keys_is_searched(musician):
@@ -228,4 +216,4 @@ def test_the_program_joins_the_applications_menu(musician, monkeypatch, tmp_path
     monkeypatch.setattr(sys, "executable", "/my $tunes/100%/python")
     musician.window.commands["desktop"].trigger()
     entry = (tmp_path / "applications" / "chimp-studio.desktop").read_text()
-    assert r'Exec="/my \\$tunes/100%%/python" -m chimp_studio %f' in entry
+    assert r'Exec="/my \\$tunes/100%%/python" -P -m chimp_studio %f' in entry

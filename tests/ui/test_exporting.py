@@ -8,6 +8,7 @@ from chimp_studio import formats
 from chimp_studio.document.pins import pin_note
 from chimp_studio.music import QUARTER, Note
 from chimp_studio.ui import exporting, exporting_dialog
+from chimp_studio.ui.exporting_errand import export
 from chimp_studio.ui.exporting_print import print_score
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import Workspace
@@ -42,7 +43,7 @@ def test_exports_wait_for_the_models_answer_and_never_drop_one_another(window, t
     workspace.apply(pin_note(workspace.project, 0, Note(4 * QUARTER, QUARTER, 78)))
     assert workspace.busy
     for name in ("a.mid", "b.mxl"):
-        exporting_dialog.export(window, tmp_path / name, formats.Printing())
+        export(window, tmp_path / name, formats.Printing())
     workspace.jobs.settle()
     for name in ("a.mid", "b.mxl"):
         assert sounds(formats.read(tmp_path / name).project.score) == sounds(workspace.score)
@@ -51,9 +52,26 @@ def test_exports_wait_for_the_models_answer_and_never_drop_one_another(window, t
 def test_a_failed_export_is_told(window, tmp_path):
     warnings = []
     window.workspace.warned.connect(warnings.append)
-    exporting_dialog.export(window, tmp_path / "gone" / "a.mid", formats.Printing())
+    export(window, tmp_path / "gone" / "a.mid", formats.Printing())
     window.workspace.jobs.settle()
     assert len(warnings) == 1 and "a.mid" in warnings[0]
+
+
+def test_an_export_that_waits_never_writes_the_piece_that_was_opened_meanwhile(window, tmp_path):
+    workspace = window.workspace
+    workspace.apply(pin_note(workspace.project, 0, Note(4 * QUARTER, QUARTER, 78)))
+    export(window, tmp_path / "a.mid", formats.Printing())
+    workspace.load(hymn(8))
+    workspace.jobs.settle()
+    assert "a.mid was not exported" in window.banner.message.text() and not (tmp_path / "a.mid").exists()
+
+
+def test_a_window_that_waits_to_close_stays_open_if_the_export_fails(window, qtbot, tmp_path):
+    window.show()
+    export(window, tmp_path / "gone" / "a.mid", formats.Printing())
+    assert not window.close()
+    qtbot.waitUntil(lambda: "gone" in window.banner.message.text())
+    assert window.isVisible() and window.close()
 
 
 def test_every_page_goes_to_the_printer(window, qtbot, tmp_path):
