@@ -24,5 +24,9 @@ def sound(score):
 
 
 def is_full(score):
-    """Whether every voice has a note or a rest on every tick."""
-    return all(sum(note.duration for note in line) == score.length for line in score.voices)
+    """Whether every voice has a note or a rest at every tick, and only one."""
+    return all(
+        [0, *(note.end for note in voice)] == [*(note.start for note in voice), score.length]
+        and all(note.duration > 0 for note in voice)
+        for voice in score.voices
+    )

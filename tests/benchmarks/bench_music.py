@@ -22,7 +22,8 @@ from chimp_studio.document.project import Project
 from chimp_studio.music import QUARTER, Key
 from tests.benchmarks import marking, telling
 from tests.benchmarks.measuring import row
-from tests.chorales.pieces import frame, is_whole, pinned, pins_of, random_pins
+from tests.chorales.pieces import frame, pinned, pins_of, random_pins
+from tests.pieces import is_full
 
 SHARED = Path(__file__).parents[3] / "shared"
 FIRST_SEED = 9000  # none that the model was tuned on
@@ -76,7 +77,7 @@ def any_pins():
         score = frame(4, str(Key(rng.randint(-4, 4), rng.choice(["major", "minor"]))))
         asked = pinned(score, *random_pins(rng, score, chromatic=seed % 2))
         result = compose(asked, Controls(seed=seed))
-        served += is_whole(result) and pins_of(result) == pins_of(asked)
+        served += is_full(result) and pins_of(result) == pins_of(asked)
         faulty += any(fault.rule == "parallels" for fault in find_faults(result, Controls()))
     row(
         "sets of 8 random pins in 16 beats, half chromatic: served with every pin",

@@ -21,6 +21,7 @@ KINDS = (
     "phrase ends on no named cadence",
     "phrase ends off a root-position triad",
     "note off the beat is a discord that is leapt to and from",
+    "note off the beat sounds against its own sharp or flat",
 )
 
 
@@ -88,6 +89,8 @@ def _marks(score):
                 named = identify([n.pitch for n in sounding_at(score, note.start)], score.key_at(note.start))
                 leapt = all(abs(a.pitch - b.pitch) > 2 for a, b in pairwise((before, note, after)))
                 yield KINDS[10], leapt and not (named and named[0].family <= MAJOR_SEVENTH)
+                others = (score.spell(other).spelling for other in sounding_at(score, note.start))
+                yield KINDS[11], any(abs(other - score.spell(note).spelling) == 7 for other in others)
 
 
 def _false_relation(score, before, notes):

@@ -53,12 +53,3 @@ def random_pins(rng, score, chromatic, count=8):
         if all(v != voice or other.end <= note.start or note.end <= other.start for v, other in pins):
             pins.append((voice, note._replace(pitch=REST if rng.random() < 0.05 else rng.choice(pitches))))
     return pins
-
-
-def is_whole(score):
-    """Every voice has a note or a pinned rest at every tick, and only one."""
-    return all(
-        [0, *(note.end for note in voice)] == [*(note.start for note in voice), score.length]
-        and all(note.duration > 0 for note in voice)
-        for voice in score.voices
-    )

@@ -6,23 +6,24 @@ import pytest
 from chimp_studio.chorales.cadences import name_cadence
 from chimp_studio.chorales.chords import identify, sounding_at
 from chimp_studio.chorales.compose import alternatives, compose, mend
-from chimp_studio.chorales.controls import CHOIR, Controls, CopyLimits
+from chimp_studio.chorales.controls import CHOIR, Controls, CopyLimits, Manner
 from chimp_studio.chorales.copies import find_copies
 from chimp_studio.chorales.faults import find_faults, parallels
 from chimp_studio.chorales.fit import fit
 from chimp_studio.chorales.kinds import MINOR, SUSPENDED
 from chimp_studio.chorales.live import LiveHarmony
-from chimp_studio.music import MODES, REST, Key, Note, Region, note_at, within
-from tests.chorales.pieces import frame, is_whole, line, piece, pinned, pins_of, random_pins
+from chimp_studio.music import MODES, QUARTER, REST, Key, Note, PhraseEnd, Region, note_at, within
+from tests.chorales.pieces import frame, line, piece, pinned, pins_of, random_pins
+from tests.pieces import is_full
 
 TIMES = ["4/4", "3/4", "2/4", "2/2", "3/2", "6/8", "9/8", "6/4", "5/4", "3/8", "7/8"]
 
 
 @pytest.mark.parametrize("seed", range(22))
-def test_a_free_piece_is_whole_singable_and_ends_on_a_perfect_cadence(seed):
+def test_a_free_piece_is_full_singable_and_ends_on_a_perfect_cadence(seed):
     key = Key(seed % 15 - 7, ("major", "minor")[seed % 2])
     score = piece(8, str(key), TIMES[seed % len(TIMES)], seed=seed)
-    assert is_whole(score)
+    assert is_full(score)
     assert not list(parallels(score, 0, score.length))
     assert all(low <= n.pitch <= high for v, (low, high) in zip(score.voices, CHOIR, strict=True) for n in v)
     assert name_cadence(score, score.phrases[-1]) == "perfect"
@@ -38,7 +39,7 @@ def test_every_mode_ends_on_its_final(mode):
 
 @pytest.mark.parametrize("bars", [1, 2, 3, 5, 70])
 def test_any_length(bars):
-    assert all(is_whole(piece(bars, time=time)) for time in ("4/4", "3/4", "2/4"))
+    assert all(is_full(piece(bars, time=time)) for time in ("4/4", "3/4", "2/4"))
 
 
 def test_the_seed_decides_the_music():
@@ -55,7 +56,7 @@ def test_any_pins_get_an_answer_in_a_take_and_in_a_mending(seed):
         mended = mend(pinned(mended, (voice, note)), controls, Region(note.start, note.end))
     for result in (compose(asked, controls), mended):
         assert pins_of(result) == pins_of(asked)
-        assert is_whole(result)
+        assert is_full(result)
 
 
 def test_a_pin_rewrites_only_the_beats_around_it():
@@ -96,7 +97,7 @@ def test_a_take_keeps_to_its_bars_and_voices():
 
 
 def test_mending_fills_an_empty_piece():
-    assert is_whole(mend(frame(8), Controls(), Region(0, 8 * 192)))
+    assert is_full(mend(frame(8), Controls(), Region(0, 8 * 192)))
 
 
 def test_a_piece_of_rests_stays_silent():
@@ -156,3 +157,14 @@ def test_live_harmony_leads_without_parallels():
     voices = tuple(tuple(Note(48 * at, 48, chord[v]) for at, chord in enumerate(chords)) for v in range(4))
     assert not list(parallels(replace(frame(3), voices=voices), 0, 576))
     assert all(identify(chord, Key()) for chord in chords)
+
+
+def test_a_passing_note_belongs_to_the_key_that_the_phrase_closes_in():
+    # In C minor the tenor falls from B flat to G at a close in E flat, after a chord with an A natural.
+    voices = ("G4 F4 F4 Eb4", "Eb4 C4 D4 Bb3", "Bb3 A3 Bb3*0.5", "Eb3 F3 Bb2 Eb3")
+    score = replace(frame(2, "C minor"), phrases=(PhraseEnd(3 * QUARTER, QUARTER),))
+    pins = [(voice, note) for voice, text in enumerate(voices) for note in line(text)]
+    score = pinned(score, *pins, (2, Note(3 * QUARTER, QUARTER, 55)))
+    takes = (compose(score, Controls(seed=seed, manner=Manner(0, 0.5))) for seed in range(40))
+    passing = {note_at(take.voices[2], 3 * QUARTER - 1).pitch for take in takes}
+    assert 56 in passing and 57 not in passing

@@ -9,7 +9,8 @@ from chimp_studio.chorales.faults import parallels
 from chimp_studio.chorales.harmonize import harmonize
 from chimp_studio.errors import InputError
 from chimp_studio.music import REST, Bar, Key, Meter, Score, lay_bars, note_at
-from tests.chorales.pieces import is_whole, line
+from tests.chorales.pieces import line
+from tests.pieces import is_full
 
 TUNE = "G4 G4 A4 B4 C5 B4 A4*2 B4 C5 D5 C5 B4 A4 G4*2"
 
@@ -26,7 +27,7 @@ def test_the_tune_can_be_given_to_any_voice(voice):
     assert len({a.pitch - b.pitch for a, b in zip(score.voices[voice], given.voices[0], strict=True)}) == 1
     assert score.key.tonic == 7
     assert [phrase.tick for phrase in score.phrases] == [288, 672]
-    assert is_whole(score)
+    assert is_full(score)
     assert not list(parallels(score, 0, score.length))
 
 
@@ -61,7 +62,7 @@ def test_the_key_is_found_and_can_be_overridden(text, key):
 def test_metres_pickups_and_triplets(given):
     score, _ = harmonize(given, Controls())
     assert score.voices[0] == given.voices[0]
-    assert is_whole(score)
+    assert is_full(score)
     assert name_cadence(score, score.phrases[-1]) == "perfect"
     assert not list(parallels(score, 0, score.length))
 
@@ -82,6 +83,6 @@ def test_real_hymn_tunes_come_back_note_for_note(shared):
         given = formats.read(path).project.score
         score, _ = harmonize(given, Controls())
         assert (score.sounding(0), score.verses) == (given.sounding(0), given.verses), path.name
-        assert is_whole(score), path.name
+        assert is_full(score), path.name
         cadence = name_cadence(score, score.phrases[-1])
         assert cadence.partition(" in ")[0] in ("perfect", "imperfect", "plagal"), path.name

@@ -29,7 +29,8 @@ from chimp_studio.music import (
     Score,
     lay_bars,
 )
-from tests.chorales.pieces import frame, is_whole, pinned, pins_of
+from tests.chorales.pieces import frame, pinned, pins_of
+from tests.pieces import is_full
 
 TIMES = ["4/4", "3/4", "2/2", "6/8", "5/8", "3/2", "1/4", "12/8", "2/8", "3/16", "4/1", "6/4"]
 CHORDS = ["V7", "I64", "F#m", "N6", "C9", "viio7/V", "Ebaug", "G5"]
@@ -89,13 +90,13 @@ def test_every_mixture_is_answered_or_names_a_contradiction(seed):
         results = [compose(asked, controls), mend(asked, controls, Region(0, asked.length))]
         results += [compose(results[0], controls, part, likeliest=seed % 2), mend(results[0], controls, part)]
         if any(note.pitch != REST for voice in asked.voices for note in voice):
-            assert is_whole(harmonize(results[0], controls)[0])
+            assert is_full(harmonize(results[0], controls)[0])
     except InputError as error:
         assert "contradicts" in str(error) or "link" in str(error)
         return
     for score in results:
         assert pins_of(score) == pins_of(asked)
-        assert is_whole(score)
+        assert is_full(score)
         assert decode(encode(Project(score, controls)), "a.chimp").project.score == score
     marks = [*find_faults(score, controls), *name_chords(score)]
     assert all(0 <= mark.tick < score.length for mark in marks)

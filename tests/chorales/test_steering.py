@@ -21,7 +21,8 @@ from chimp_studio.music import (
     note_at,
     within,
 )
-from tests.chorales.pieces import frame, is_whole, piece, pinned
+from tests.chorales.pieces import frame, piece, pinned
+from tests.pieces import is_full
 
 
 def sung(score, voice, start, duration, semitones=0):
@@ -97,7 +98,7 @@ def test_a_link_repeats_and_follows_an_edit_on_either_side(link, seed):
         note = Note(side + offset, 48, note_at(score.voices[0], side + offset).pitch + 2)
         score = mend(pinned(score, (0, note)), controls, Region(note.start, note.end))
         assert repeats(score)
-        assert is_whole(score)
+        assert is_full(score)
         assert note._replace(pinned=True) in score.voices[0]
 
 

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -26,6 +25,7 @@ from chimp_studio.music import (
     overlay,
     within,
 )
+from tests.pieces import is_full
 
 both_models = pytest.mark.parametrize("model", ["chimp", "comp"])
 
@@ -45,12 +45,6 @@ def written(score, controls, region=None, seed=1):
     return write(score, controls, region or Region(0, score.length), np.random.default_rng(seed))
 
 
-def assert_whole(score):
-    for line in score.voices:
-        assert (line[0].start, line[-1].end) == (0, score.length)
-        assert all(note.end == after.start for note, after in pairwise(line))
-
-
 def test_the_encoding_is_melodico_rhythmic_and_in_c():
     score = pinned(pinned(empty(key="D minor"), 0, (0, 24, 74), (24, 12, 76)), 3, (12, 48, 50))
     assert encode(score, 0, 5).tolist() == [
@@ -67,7 +61,7 @@ def test_the_encoding_is_melodico_rhythmic_and_in_c():
 def test_the_thesis_task_keeps_its_pins_and_is_a_sequence_of_the_model(model, order):
     task = thesis_example.task()
     score = written(task, Controls(model=model, order=order))
-    assert_whole(score)
+    assert is_full(score)
     assert all(set(pins) <= set(line) for pins, line in zip(task.voices, score.voices, strict=True))
     trained = slice_model(model, order, True)
     sequence = trained.symbols(encode(score, 0, score.length // SLICE))
@@ -77,7 +71,7 @@ def test_the_thesis_task_keeps_its_pins_and_is_a_sequence_of_the_model(model, or
 
 def test_the_example_is_the_task_solved():
     score, controls = thesis_example.example()
-    assert_whole(score)
+    assert is_full(score)
     assert controls.model == "chimp" and score.title.startswith("Wer nur den lieben Gott")
 
 
@@ -86,9 +80,9 @@ def test_the_example_is_the_task_solved():
     "blank",
     [empty(20, "A major"), empty(5, "F minor", Meter(3, 4), QUARTER), empty(3, "Eb", Meter(6, 8), 24)],
 )
-def test_a_piece_is_whole_in_range_and_the_same_for_one_seed(model, blank):
+def test_a_piece_is_full_in_range_and_the_same_for_one_seed(model, blank):
     score = compose(blank, Controls(model=model))
-    assert_whole(score)
+    assert is_full(score)
     assert score == compose(blank, Controls(model=model)) != compose(blank, Controls(model=model, seed=2))
     assert all(
         low <= n.pitch <= high for line, (low, high) in zip(score.voices, CHOIR, strict=True) for n in line
@@ -102,7 +96,7 @@ def test_all_outside_the_region_is_kept_though_the_model_could_not_write_it(mode
     before = pinned(before, 2, (4 * QUARTER, 16, 90), (4 * QUARTER + 16, 32, 30))
     region = Region(5 * QUARTER, 11 * QUARTER, voices)
     after = written(before, Controls(model=model), region)
-    assert_whole(after)
+    assert is_full(after)
     assert after != before
     for voice, (old, new) in enumerate(zip(before.voices, after.voices, strict=True)):
         outside = {n for n in old if voice not in voices or n.start < region.start or n.end > region.end}
@@ -114,7 +108,7 @@ def test_a_new_pin_is_answered_nearby(model):
     controls = Controls(model=model)
     before = pinned(written(empty(8), controls), 1, (8 * QUARTER, QUARTER, 63))
     after = mend(before, controls, Region(8 * QUARTER, 9 * QUARTER))
-    assert_whole(after)
+    assert is_full(after)
     assert Note(8 * QUARTER, QUARTER, 63, True) in after.voices[1]
     assert within(after.voices[0], 16 * QUARTER, 32 * QUARTER) == within(
         before.voices[0], 16 * QUARTER, 32 * QUARTER
@@ -125,13 +119,15 @@ def test_a_new_pin_is_answered_nearby(model):
 def test_other_voices_may_join_a_pinned_rest_but_not_outlast_it(model):
     after = written(pinned(empty(), 0, (192, 48, REST)), Controls(model=model))
     assert Note(192, 48, REST, True) in after.voices[0]
-    assert_whole(replace(after, voices=tuple(overlay(line, [Note(192, 48, REST)]) for line in after.voices)))
+    assert is_full(
+        replace(after, voices=tuple(overlay(line, [Note(192, 48, REST)]) for line in after.voices))
+    )
 
 
 def test_notes_off_the_grid_are_kept():
     score = pinned(empty(), 0, (144, 16, 72), (160, 16, 74), (176, 10, 75))
     after = written(score, Controls(model="chimp", order=1))
-    assert_whole(after)
+    assert is_full(after)
     assert set(score.voices[0]) <= set(after.voices[0])
 
 
@@ -148,7 +144,7 @@ def test_chord_pins_and_bans_are_obeyed(model):
 def test_pins_that_the_model_cannot_sing_are_named(model):
     score = pinned(pinned(empty(), 0, (0, 48, 72), (240, 48, 67)), 1, (240, 48, 70), (480, 48, 63))
     score = pinned(score, 3, (240, 48, 42))
-    with pytest.raises(InputError, match=r"has no music with .*bass's \w.2 at bar 2, beat 2") as raised:
+    with pytest.raises(InputError, match=r"has no music with .*bass’s \w.2 at bar 2, beat 2") as raised:
         written(score, Controls(model=model))
     assert "bar 1" not in str(raised.value) and "bar 3" not in str(raised.value)
 
@@ -164,5 +160,5 @@ def test_a_pinned_melody_of_bachs_is_harmonised_and_left_alone():
     source = bach()[thesis_example.SOURCE]
     tune = tuple(note._replace(pinned=True) for note in source.voices[0])
     after = written(replace(source, voices=(tune, (), (), ())), Controls(model="chimp"))
-    assert_whole(after)
+    assert is_full(after)
     assert after.voices[0] == tune

@@ -7,7 +7,8 @@ from chimp_studio.chorales.copies import find_copies
 from chimp_studio.chorales.studio.style import read_style
 from chimp_studio.chorales.studio.training import train, why_unfit
 from chimp_studio.errors import InputError
-from tests.chorales.pieces import frame, is_whole, piece
+from tests.chorales.pieces import frame, piece
+from tests.pieces import is_full
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +51,7 @@ def test_a_damaged_style_is_refused(style_file, tmp_path, keep):
 def test_a_style_of_format_version_1_opens():
     style = read_style(Path(__file__).parent / "version_1.style")
     assert list(style.pieces) == ["hymn"]
-    assert is_whole(piece(style=str(Path(__file__).parent / "version_1.style")))
+    assert is_full(piece(style=str(Path(__file__).parent / "version_1.style")))
 
 
 def test_training_needs_four_parts():

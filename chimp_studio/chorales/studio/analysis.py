@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimp_studio.chorales.kinds import DOMINANT, KINDS, MEMBERS, NAMED
+from chimp_studio.chorales.kinds import DOMINANT, KINDS, MEMBERS, NAMED, mask_of
 from chimp_studio.chorales.studio.weights import Array
 from chimp_studio.music import MODES, Key
 
@@ -14,8 +14,8 @@ MEMBER = np.array(MEMBERS)
 UPPER, LOWER = np.triu_indices(4, 1)
 # The remainder by 12, also of small negative numbers; a look-up is several times faster than `%`.
 CLASS = np.arange(240) % 12
-
-
+# The lower degree of each pair that shares a letter, in major and in minor.
+TWINS = np.array([mask_of((0, 2, 5, 7, 10)), mask_of((3, 5, 8, 10))])
 # By mode, the degrees outside its scale; a minor key has its leading note too.
 FOREIGN = np.array(
     [~np.isin(CLASS[key.home + np.arange(12)], key.scale) for key in (Key(0, mode) for mode in MODES)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chimp_studio.chorales.kinds import mask_of
+from chimp_studio.chorales.studio.analysis import TWINS
 from chimp_studio.chorales.studio.beats import ACCENTS
 from chimp_studio.chorales.studio.progression import Lattice
 from chimp_studio.chorales.studio.weights import Array, Features, Weights, clipped, flag, leap_class
@@ -17,8 +17,6 @@ SHAPES = {
     "return": (ACCENTS, 2, 2, 4),
 }
 PARTICLES = 12
-# The lower degree of each pair that shares a letter, in major and in minor.
-_TWINS = np.array([mask_of((0, 2, 5, 7, 10)), mask_of((3, 5, 8, 10))])
 _VOICE = np.arange(4)[:, None, None]
 
 
@@ -38,7 +36,7 @@ def features(
     yield "three_basses", (minor, *basses, bass[now])
     # A note's chromatic twin should follow it in its own voice.
     gone, come = chords.mask[earlier[2]] & ~chords.mask[now], chords.mask[now] & ~chords.mask[earlier[2]]
-    twins = _TWINS[minor] & (gone & come >> 1 | gone >> 1 & come)
+    twins = TWINS[minor] & (gone & come >> 1 | gone >> 1 & come)
     led = np.bitwise_or.reduce(
         (step == 6) * (1 << chords.degrees[:, *np.index_exp[now]])
         | (step == 8) * (1 << chords.degrees[:, earlier[2]])

@@ -10,6 +10,7 @@ from chimp_studio.chorales.studio.analysis import (
     KIND,
     LOWER,
     ROOT,
+    TWINS,
     UPPER,
     Chords,
     analyse,
@@ -76,10 +77,14 @@ def _pair_features(figures: Figures) -> Features:
     yield "quick", (np.arange(2)[:, None, None, None, None], _WITH_BASS, quick)
 
 
-def _parallels(figures: Figures) -> Array:
-    points = np.array([*figures.pitch, np.broadcast_to(figures.goal, figures.tied.shape)])
-    upper, lower = _pairs(figures.pitch)
-    return parallel(upper - lower, *_pairs(np.diff(points, axis=0))).any(axis=0)
+def _pair_faults(figures: Figures, beats: Beats) -> Array:
+    """The cost of parallels, of a note against its own sharp or flat, and of striking a semitone."""
+    gap = np.subtract(*_pairs(figures.pitch))
+    cost = PARALLELS * parallel(gap, *_pairs(figures.steps)).any(axis=0)
+    upper, lower = _pairs(1 << CLASS[figures.pitch[1:] - beats.tonic[:, None]])
+    twins = (upper & lower >> 1 | lower & upper >> 1) & TWINS[beats.minor, None, None]
+    semitone = (abs(gap[1:]) == 1) & np.logical_and(*_pairs(figures.struck[1:]))
+    return cost + 4 * ((twins > 0) | semitone).any(axis=0)
 
 
 def _chord_features(figures: Figures, beats: Beats, chords: Chords) -> Features:
@@ -161,7 +166,7 @@ def figure(
 
     pairs = weights.score(_pair_features(figures), 4)
     if strict:
-        pairs = pairs - PARALLELS * _parallels(figures)
+        pairs = pairs - _pair_faults(figures, beats)
     joint = sum(_voices(scores)) + weights.score(_chord_features(figures, beats, chords), 5)
     for pair, upper, lower in zip(pairs, UPPER, LOWER, strict=True):
         joint += _spread(pair, upper, lower)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chimp_studio.chorales.kinds import DOMINANT, MAJOR, mask_of
 from chimp_studio.chorales.studio.analysis import AWKWARD, CLASS, FOREIGN, Chords, around
 from chimp_studio.chorales.studio.beats import ACCENTS, BEFORE_CLOSE, PENULT, Beats
 from chimp_studio.chorales.studio.weights import FORBIDDEN, Array, Features, clipped, flag, leap_class
@@ -25,6 +26,8 @@ SHAPES = {
 }
 PER_STEP = 20
 _VOICE = np.arange(4)[:, None, None]
+# Above the root of the last chord. A minor key may close on a major one, so flat thirds and sixths may come.
+_ALIEN_TO_MAJOR, _ALIEN_TO_MINOR = mask_of((1, 6, 10)), mask_of((1, 4, 6))
 _PLAIN = (0, 0, 0, 0, 0, 0, 0)
 
 
@@ -43,6 +46,11 @@ class Figures(NamedTuple):
     def rhythm(self) -> Array:
         """Four bits: the three points after the beat, and the tie."""
         return self.struck[1] + 2 * self.struck[2] + 4 * self.struck[3] + 8 * self.tied
+
+    @property
+    def steps(self) -> Array:
+        """From each point to the next, and from the last to the goal."""
+        return np.concatenate((self.pitch[1:] - self.pitch[:3], self.goal - self.pitch[3:]))
 
     def take(self, index: Array) -> "Figures":
         at = ..., _VOICE, np.arange(index.shape[1])[:, None], index
@@ -102,17 +110,27 @@ def _heard(beats: Beats, chords: Chords) -> tuple[Array, Array]:
     return own, own | chords.mask[beats.shifted(-1)] | chords.mask[beats.shifted(2)]
 
 
+def _against_cadence(beats: Beats, chords: Chords, arriving: Array) -> Array:
+    """For the two beats before a full close, the degrees that contradict the key which it closes in."""
+    after = beats.shifted(1)
+    goal, leads = chords.root[after], (chords.family == MAJOR) | (chords.family == DOMINANT)
+    full = arriving & leads & (CLASS[goal - chords.root] == 5)
+    alien = np.where(chords.family[after] == MAJOR, _ALIEN_TO_MAJOR, _ALIEN_TO_MINOR) << goal
+    alien = full * (alien | alien >> 12)
+    return alien | alien[after]
+
+
 def faults(figures: Figures, beats: Beats, chords: Chords) -> Array:
     """What a teacher would mark in each figure, as a cost."""
-    points = np.array([*figures.pitch, np.broadcast_to(figures.goal, figures.tied.shape)])
-    steps, moved = abs(np.diff(points, axis=0)), points[1:] - points[0]
+    signed = figures.steps
+    steps, moved = abs(signed), signed.cumsum(axis=0)
     cost = AWKWARD[_VOICE, steps].sum(axis=0)
     # A seventh may wait a beat; a suspended fourth falls at once, and is not leapt to.
     fourth = (chords.discords & (chords.roles == 5))[..., None]
     resolved = ((moved == -1) | (moved == -2)).any(axis=0) | ~(moved.any(axis=0) | fourth)
     cost += 4 * (chords.discords[..., None] & ~resolved)
     cost[:, :-1] += 4 * (fourth[:, 1:] & (steps[3, :, :-1] > 2))
-    foreign = chords.mask[:, None] >> CLASS[points[2] - beats.tonic[:, None]] & 1 == 0
+    foreign = chords.mask[:, None] >> CLASS[figures.pitch[2] - beats.tonic[:, None]] & 1 == 0
     cost += (0.6 + 2 * foreign) * ((steps[1] > 2) & (steps[3] > 2))
     cost += 1.5 * (figures.struck[2] > 0) * (steps[[1, 3]] == 6).sum(axis=0)
     # An accidental off the beat needs a reason: a chord nearby that has it, or a step on to the next note.
@@ -122,8 +140,9 @@ def faults(figures: Figures, beats: Beats, chords: Chords) -> Array:
     accidental = stray & FOREIGN[beats.mode[:, None], degree]
     unheard = near[:, None] >> degree & 1 == 0
     cost += (accidental * (2.5 * unheard + 3.5 * (steps.max(axis=0) > 2))).sum(axis=0)
-    # All voices arrive together on a phrase's last chord.
     arriving = np.append(beats.closing[1:] & ~beats.closing[:-1], False)
+    cost += 4 * (stray & (_against_cadence(beats, chords, arriving)[:, None] >> degree & 1 > 0)).sum(axis=0)
+    # All voices arrive together on a phrase's last chord.
     return cost + 5 * (figures.tied & arriving[:, None])
 
 

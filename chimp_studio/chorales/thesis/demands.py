@@ -116,7 +116,7 @@ class Demands:
                         span, voice, None
                     ]
                     pitch = "rest" if note.pitch == REST else self._score.spell(note)
-                    name = f"the {VOICE_NAMES[voice]}'s {pitch} at {self._score.where(note.start)}"
+                    name = f"the {VOICE_NAMES[voice]}’s {pitch} at {self._score.where(note.start)}"
                     yield Pin(name, span.start, allowed)
 
     def _pinned_chords(self) -> Iterator[Pin]:
@@ -140,7 +140,7 @@ class Demands:
                 allowed = np.ones((span.stop - span.start, 4, TOKENS), bool)
                 allowed[:, ban.voice] = _TOKENS - self.shifts[span, None] != ban.pitch
                 pitch = self._score.key_at(ban.start).spell(ban.pitch)
-                name = f"the ban on the {VOICE_NAMES[ban.voice]}'s {pitch} at {self._score.where(ban.start)}"
+                name = f"the ban on the {VOICE_NAMES[ban.voice]}’s {pitch} at {self._score.where(ban.start)}"
                 yield self._on_free_notes(name, span, allowed, (ban.voice,))
 
     def _on_free_notes(
