@@ -1,7 +1,7 @@
 """Reads and writes the names of chords: Roman numerals and symbols."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -127,12 +127,13 @@ def sounding_at(score: Score, tick: int) -> list[Note]:
     return [note for note in notes if note and note.pitch != REST]
 
 
-def name_chord(pitches: Sequence[int], key: Key) -> tuple[str, str] | None:
-    """The Roman numeral and the symbol."""
+def name_chord(pitches: Sequence[int], key: Key, written: Set[int] = frozenset()) -> tuple[str, str] | None:
+    """The Roman numeral and the symbol. Where the `written` spellings make the chord, they name its root."""
     found = identify(pitches, key)
     if not found:
         return None
     kind, root = found
+    root = next((each for each in written if {each + tone for tone in kind.tones} == written), root)
     position = [pitch_class(root + tone) for tone in kind.tones].index(min(pitches) % 12)
     symbol = (
         spelling_name(root)
@@ -176,11 +177,17 @@ def name_chords(score: Score) -> list[ChordName]:
     names: list[ChordName] = []
     for tick, end in pairwise(ticks):
         key = score.key_at(tick)
-        chords = [[note.pitch for note in sounding_at(score, at)] for at in (tick, (tick + end) // 2)]
-        plain = (chord for chord in chords if (found := identify(chord, key)) and found[0].family < SUSPENDED)
-        if name := name_chord(next(plain, chords[0]), key):
+        chords = [sounding_at(score, at) for at in (tick, (tick + end) // 2)]
+        notes = next((chord for chord in chords if _is_plain(chord, key)), chords[0])
+        written = {score.spell(note).spelling for note in notes}
+        if name := name_chord([note.pitch for note in notes], key, written):
             extend_names(names, [ChordName(tick, end - tick, *name)])
     return names
+
+
+def _is_plain(notes: Sequence[Note], key: Key) -> bool:
+    found = identify([note.pitch for note in notes], key)
+    return found is not None and found[0].family < SUSPENDED
 
 
 def extend_names(names: list[ChordName], following: Sequence[ChordName]) -> None:

@@ -120,16 +120,8 @@ def _framed(
     return score, _links(phrases, form)
 
 
-def is_through_composed(form: str | None) -> bool:
-    return (
-        bool(form)
-        and THROUGH_COMPOSED.startswith(str(form).lower().replace(" ", "-"))
-        and len(str(form)) >= 7
-    )
-
-
 def _links(phrases: list[PhraseEnd], form: str | None) -> tuple[Link, ...]:
-    if not form or is_through_composed(form):
+    if not form or re.fullmatch(r"through([- ]?composed)?", form, re.IGNORECASE):
         return ()
     if not re.fullmatch(r"([A-H]['′’]?){2,16}", plain := form.upper().replace(" ", "")):
         raise InputError(f"“{form}” is not a form; write one like AAB, ABAC, AA'BA or through-composed.")

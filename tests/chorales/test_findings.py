@@ -11,7 +11,7 @@ from chimp_studio.chorales.faults import find_faults
 from chimp_studio.errors import InputError
 from chimp_studio.music import Key, Note
 from chimp_studio.music.pitch import spelling_name
-from tests.chorales.pieces import frame, line, piece
+from tests.chorales.pieces import frame, line, piece, pinned
 
 
 def four(*texts):
@@ -124,3 +124,12 @@ def test_written_notes_are_spelled_near_their_key(key):
         spelled = score.spell(note)
         assert spelled.spelling * 7 % 12 == note.pitch % 12
         assert note.pitch % 12 != leading or spelled.spelling == score.key.tonic_spelling + 5
+
+
+@pytest.mark.parametrize(
+    ("notes", "symbol"),
+    [("F4 D4 B3 G#3", "G♯dim7"), ("F4 D4 B3 Ab3", "Bdim7/A♭"), ("Ab4 E4 C4 Ab3", "A♭aug")],
+)
+def test_a_chord_with_several_names_is_named_as_it_is_written(notes, symbol):
+    score = pinned(frame(1), *((voice, line(name)[0]) for voice, name in enumerate(notes.split())))
+    assert name_chords(score)[0].symbol == symbol
