@@ -45,7 +45,7 @@ class ScoreEditor(ScoreView):
         self._playhead = QRectF()
         self._playing_row: int | None = None
         workspace = self._workspace
-        workspace.settled.connect(lambda: self.show_score(workspace.score))
+        workspace.settled.connect(self._follow_score)
         workspace.loaded.connect(lambda: self.show_score(workspace.score, afresh=True))
         workspace.selected.connect(self._follow_selection)
         workspace.playhead_moved.connect(self._follow_playhead)
@@ -179,6 +179,12 @@ class ScoreEditor(ScoreView):
         return QRectF(
             (strip.x(tick) - SPACE) * self.scale, corner.y() + top * self.scale, 2, height * self.scale
         )
+
+    def _follow_score(self) -> None:
+        self.show_score(self._workspace.score)
+        # Typing past the end makes rows that were not there when the cursor moved.
+        if self._window.entry.active:
+            self._follow_selection()
 
     def _follow_selection(self) -> None:
         if self.isVisible():

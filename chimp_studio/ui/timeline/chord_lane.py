@@ -59,6 +59,7 @@ class ChordLane(Lane):
         )
         self.field.setText(pin.text if pin else "")
         self.field.setPlaceholderText(self._text(found[0]) if found else "")
+        self.workspace.select(self._span)
         self.timeline.reveal(self._span.start)
         self._place_field()
         self.field.show()
@@ -127,6 +128,7 @@ class ChordLane(Lane):
         else:
             self.timeline.setFocus()
             self.field.hide()
+            self.workspace.say("")
 
     def _commit(self) -> bool:
         if self.field.isModified() and self._span.end <= self.axis.length:

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from chimp_studio.chorales.findings import Copy
+from chimp_studio.document.bars import set_bar_count
 from chimp_studio.document.pins import pin_note
 from chimp_studio.formats.engraving.system import SPACE
 from chimp_studio.music import ALTO, QUARTER, SOPRANO, Region, note_at
@@ -24,6 +25,7 @@ def window(qtbot, tmp_path, monkeypatch):
     window = MainWindow(Workspace(hymn(100), inline=True))
     qtbot.addWidget(window)
     score.install(window)
+    window.resize(1280, 720)
     window.show()
     window.set_view("score")
     settle(window)
@@ -141,3 +143,14 @@ def test_the_music_shrinks_until_a_row_fits(window):
     settle(window)
     system = view.strips[view.rows[0]].system
     assert view.scale < roomy and system.height * view.scale <= view.viewport().height()
+
+
+def test_the_view_follows_notes_typed_past_the_end(window):
+    workspace, view = window.workspace, window.score_view
+    end, rows = workspace.score.length, len(view.rows)
+    window.entry.active = True
+    workspace.apply(set_bar_count(workspace.project, 130))
+    workspace.set_cursor(workspace.score.length - QUARTER)
+    settle(window)
+    assert len(view.rows) > rows and workspace.cursor > end
+    assert 0 <= view.row_top(len(view.rows) - 1) < view.viewport().height()
