@@ -2,12 +2,11 @@
 
 import sys
 import time
+from collections import Counter
 from random import Random
 
-import psutil
-
 from tests.benchmarks.bench_window import pause, private_home, studio
-from tests.benchmarks.measuring import row
+from tests.benchmarks.measuring import family, row
 
 LONGEST = 40  # bars; the edits add more than they delete
 
@@ -32,15 +31,17 @@ def main(minutes):
                 next(acts)()
                 count += 1
                 pause(0.15)
-            family = [psutil.Process(), *psutil.Process().children(recursive=True)]
-            readings.append(f"{sum(process.memory_info().rss for process in family) / 1e6:.0f}")
-        names = {worker.pid: name for name, worker in workspace.jobs.workers.items()} | {
-            family[0].pid: "window"
-        }
-        shares = [f"{names.get(each.pid, 'other')} {each.memory_info().rss / 1e6:.0f}" for each in family]
+            names = {worker.pid: name for name, worker in workspace.jobs.workers.items()}
+            window, *children = family()
+            shares = Counter(window=window.memory_info().rss / 1e6)
+            for child in children:
+                shares[names.get(child.pid, "the player and others")] += child.memory_info().rss / 1e6
+            readings.append(shares)
     what = f"{minutes:g} minutes of playback and {count:,} random edits"
-    row(f"Resident memory of all processes after each sixth of {what}", ", ".join(readings) + " MB", "flat")
-    row("The same at the end, by process", ", ".join(shares) + " MB")
+    totals = ", ".join(f"{shares.total():.0f}" for shares in readings)
+    row(f"Resident memory of all processes after each sixth of {what}", f"{totals} MB", "flat")
+    for name in readings[-1]:
+        row(f"Of that, {name}", ", ".join(f"{shares[name]:.0f}" for shares in readings) + " MB")
     row(f"Unexpected errors in {what}", len(errors), 0)
 
 
