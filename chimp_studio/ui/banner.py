@@ -4,10 +4,12 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QToolButton, QVBoxLayout
 
 from chimp_studio.ui.icons import set_icon
 from chimp_studio.ui.widgets import label
+
+LETTERS_A_SECOND = 20
 
 
 class Banner(QFrame):
@@ -26,9 +28,12 @@ class Banner(QFrame):
         if dismissed:
             self.dismiss.clicked.connect(lambda: dismissed())
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(12, 3, 6, 3)
-        layout.addWidget(self.message, 1)
-        layout.addWidget(self.dismiss, 0, Qt.AlignmentFlag.AlignTop)
+        layout.setContentsMargins(12, 1, 6, 1)
+        self._lines = QVBoxLayout()
+        self._lines.setSpacing(0)
+        self._lines.addWidget(self.message)
+        layout.addLayout(self._lines, 1)
+        layout.addWidget(self.dismiss)
         self.hide()
 
     def tell(self, text: str) -> None:
@@ -37,33 +42,39 @@ class Banner(QFrame):
 
 
 class Notice(Banner):
-    """Floats over the foot of the music, so that its coming moves no note from under the pointer."""
+    """Lies over the status bar, so that it hides no note and its coming moves none from under the pointer."""
 
-    def __init__(self, music: QWidget) -> None:
+    def __init__(self, window: QMainWindow) -> None:
         super().__init__("warning")
-        self._music, self._told = music, 0.0
-        self.setParent(music.parentWidget())
+        self._window, self._read_by = window, 0.0
+        self.earlier = label()  # a message that another has followed before it could be read
+        self._lines.addWidget(self.earlier)
+        self.earlier.hide()
+        self.setParent(window)
         self.hide()
-        music.installEventFilter(self)
+        window.installEventFilter(self)
 
     def tell(self, text: str) -> None:
-        self._told = time.monotonic()
+        unread = not self.isHidden() and time.monotonic() < self._read_by
+        if not unread or text != self.message.text():
+            self.earlier.setText(self.message.text() if unread else "")
+            self.earlier.setVisible(unread)
+        self._read_by = time.monotonic() + 2 + len(text + self.earlier.text()) / LETTERS_A_SECOND
         super().tell(text)
         self._place()
         self.raise_()
 
     def hide_if_read(self) -> None:
         """The work has gone on, and there has been time to read the message."""
-        if not self.isHidden() and time.monotonic() - self._told > 2 + len(self.message.text()) / 20:
+        if time.monotonic() > self._read_by:
             self.hide()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
+        if event.type() == QEvent.Type.Resize:
             self._place()
         return False
 
     def _place(self) -> None:
-        room = self._music.geometry()
-        width = min(room.width() - 100, self.fontMetrics().horizontalAdvance(self.message.text()) + 80)
-        height = min(self.heightForWidth(width), room.height() // 2)
-        self.setGeometry(room.center().x() - width // 2, room.bottom() - height - 22, width, height)
+        width, foot = self._window.width(), self._window.height()
+        height = min(self.heightForWidth(width), foot // 2)
+        self.setGeometry(0, foot - height, width, height)

@@ -1,6 +1,7 @@
 """Commands declared as data, and the menus and shortcuts that are made from them."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -11,21 +12,31 @@ from chimp_studio.ui.icons import set_icon
 from chimp_studio.ui.widgets import Menu
 
 MENUS = ("&File", "&Edit", "&Notes", "&Compose", "&Words", "&Play", "&View", "&Help")
+Keys = QKeySequence.StandardKey
 
 
 class Command(NamedTuple):
-    """`menu` may name a submenu, as in "View/Theme". With `editor`, the keys work only on the music."""
+    """`menu` may name a submenu, as in "View/Theme". With `editor`, the keys work only on the music.
+
+    A standard key comes first; one written out after it serves where the system has none.
+    """
 
     name: str
     text: str
     run: Callable[[], object]
     menu: str | None = None
     group: int = 0
-    keys: tuple[str, ...] | QKeySequence.StandardKey = ()
+    keys: tuple[str | Keys, ...] | Keys = ()
     icon: str | None = None
     checked: Callable[[], bool] | None = None
     enabled: Callable[[], bool] | None = None
     editor: bool = False
+
+
+def _sequences(keys: tuple[str | Keys, ...]) -> list[QKeySequence]:
+    """Each once, since Qt obeys no shortcut that is given twice."""
+    meant = ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys)
+    return list(dict.fromkeys(chain.from_iterable(meant)))
 
 
 class Commands:
@@ -43,14 +54,10 @@ class Commands:
         return self._actions[name]
 
     def add(self, command: Command) -> None:
-        action = self._actions[command.name] = QAction(command.text, self._window)
+        action = self._actions[command.name] = QAction(self._window)
         self.declared.append(command)
-        if isinstance(command.keys, tuple):
-            action.setShortcuts([QKeySequence(keys) for keys in command.keys])
-        else:
-            action.setShortcuts(command.keys)
-        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(action.iconText().rstrip("…") + (f" ({shortcut})" if shortcut else ""))
+        action.setShortcuts(_sequences(command.keys if isinstance(command.keys, tuple) else (command.keys,)))
+        self.rename(command.name, command.text)
         action.setCheckable(command.checked is not None)
         action.setIconVisibleInMenu(False)
         if command.icon:
@@ -63,6 +70,15 @@ class Commands:
             self.menu(command.menu, command.group)
             self._place(command.menu, 0 if "/" in command.menu else command.group, action)
         self._refresh(command)
+
+    def key(self, name: str) -> str:
+        """A command's first shortcut as this system writes it, or nothing."""
+        return self[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+    def rename(self, name: str, text: str) -> None:
+        action, key = self[name], self.key(name)
+        action.setText(text)
+        action.setToolTip(action.iconText().rstrip("…") + (f" ({key})" if key else ""))
 
     def menu(self, path: str, group: int = 0) -> QMenu:
         """A menu by its path; a submenu is made, in `group`, when first named."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from chimp_studio.ui.icons import set_icon
 
@@ -38,6 +38,9 @@ class SidePanel(QWidget):
         tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         tab.setIconSize(QSize(20, 20))
         tab.setFixedWidth(RAIL_WIDTH - 6)
+        # On a low screen the tabs close up.
+        tab.setMinimumHeight(39)
+        tab.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Maximum)
         set_icon(tab, icon)
         tab.clicked.connect(lambda: self.fold() if self.current == name else self.open(name))
         self._factories[name] = factory

@@ -5,7 +5,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
@@ -23,7 +23,7 @@ from chimp_studio.ui.timeline.phrase_lane import PhraseLane
 from chimp_studio.ui.timeline.roll_editor import RollEditor
 from chimp_studio.ui.timeline.ruler import Ruler
 from chimp_studio.ui.timeline.span_lanes import CopyLane, LinkLane
-from chimp_studio.ui.toolbar import fill_toolbar
+from chimp_studio.ui.toolbar import Toolbar
 from chimp_studio.ui.window import VIEWS, MainWindow
 from chimp_studio.workspace import Workspace
 from chimp_studio.workspace.describing import describe
@@ -43,6 +43,12 @@ PANELS = {
 ROOM_FOR_BOTH = 860  # pixels of height, from which the first window shows the score too
 
 
+def first_size(screen: QSize) -> QSize:
+    """All of a small screen but for the window's frame, and most of a large one."""
+    roomy = (screen - QSize(80, 80)).boundedTo(QSize(1500, 940))
+    return roomy.expandedTo(QSize(1280, 680)).boundedTo(screen - QSize(4, 40))
+
+
 class Studio(MainWindow):
     def __init__(self, workspace: Workspace, launch: Launch = launch_process) -> None:
         super().__init__(workspace)
@@ -59,15 +65,14 @@ class Studio(MainWindow):
         view.install(self, self.roll, self.chords)
         for name, icon in PANELS.items():
             self.add_panel(name, name.capitalize(), icon, partial(self._build_panel, name))
-        for lane in (self.ruler, self.phrases, self.links, self.chords):
+        for lane in (self.ruler, self.phrases, self.links, self.chords, self.copies):
             timeline.add_lane(lane)
-        timeline.add_lane(self.copies)
         self.words = words.install(self)
         playing.install(self, launch)
         score.install(self)
         exporting.install(self)
         automaton.install(self)
-        fill_toolbar(self)
+        Toolbar(self)
         self.statusBar().addPermanentWidget(Progress(workspace))
         FocusKeeper(self)
         self.setAcceptDrops(True)
@@ -117,9 +122,8 @@ class Studio(MainWindow):
     def _restore_layout(self) -> None:
         geometry, split = self.settings.value("geometry"), self.settings.value("split")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            room = self.screen().availableSize()
-            self.resize(max(1280, min(1500, room.width() - 80)), max(680, min(940, room.height() - 80)))
-        self.set_view(self.remembered("view", ("both" if self.height() >= ROOM_FOR_BOTH else "roll", *VIEWS)))
+            self.resize(first_size(self.screen().availableSize()))
+        self.set_view(self.remembered("view", VIEWS, "both" if self.height() >= ROOM_FOR_BOTH else "roll"))
         if self.view == "both" and isinstance(split, QByteArray):
             self.editor.restoreState(split)
         if (panel := self.remembered("panel", [*self.side.tabs, "none"])) != "none":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
@@ -113,7 +114,4 @@ def _style_sheet(c: Colours) -> str:
         "alarm": blend(c.warning, c.window, 0.16).name(),
         "icons": resource("icons").as_posix(),
     }
-    sheet = resource("theme.qss").read_text(encoding="utf-8")
-    for name, value in values.items():
-        sheet = sheet.replace(f"@{name}", value)
-    return sheet
+    return Template(resource("theme.qss").read_text(encoding="utf-8")).substitute(values)

@@ -1,6 +1,6 @@
 """The one toolbar: files, the transport, what a click writes, the model, and the views."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
@@ -10,6 +10,9 @@ from chimp_studio.ui.theme import blend, colours
 from chimp_studio.ui.timeline.lane import sized
 from chimp_studio.ui.timeline.note_shapes import outline
 from chimp_studio.ui.window import MainWindow
+
+# In a narrow window these buttons give way, the first one first. Each is in a menu too.
+_SPARE = ("new", "open", "save", "heat_map", "redo", "undo", "view_roll", "view_score", "view_both")
 
 
 class VoiceButton(QToolButton):
@@ -24,10 +27,8 @@ class VoiceButton(QToolButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         c = colours()
-        colour, shape = (
-            c.voices[self._voice],
-            outline(QRectF(self.rect()).adjusted(2.5, 3.5, -2.5, -3.5), self._voice),
-        )
+        colour = c.voices[self._voice]
+        shape = outline(QRectF(self.rect()).adjusted(2.5, 3.5, -2.5, -3.5), self._voice)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillPath(shape, colour if self.isChecked() else blend(colour, c.canvas, 0.14))
@@ -37,24 +38,48 @@ class VoiceButton(QToolButton):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
 
 
-def fill_toolbar(window: MainWindow) -> None:
-    bar, commands = window.toolbar, window.commands
-    first = bar.actions()[0]
-    bar.insertActions(first, [commands[name] for name in ("new", "open", "save", "undo", "redo")])
-    bar.insertSeparator(first)
-    for voice, name in enumerate(VOICE_NAMES):
-        bar.addWidget(VoiceButton(voice, commands[name]))
-    bar.addSeparator()
-    bar.addActions([commands[name] for name in ("note_input", *VALUES, "dot")])
-    bar.addSeparator()
-    for name in ("new_take", "harmonise"):
-        bar.addAction(commands[name])
-        labelled = bar.widgetForAction(commands[name])
-        assert isinstance(labelled, QToolButton)
-        labelled.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    gap = QWidget()
-    gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    bar.addWidget(gap)
-    bar.addActions([commands[name] for name in ("heat_map", "view_roll", "view_both", "view_score")])
-    for each in bar.findChildren(QToolButton):
-        each.setAccessibleName(each.accessibleName() or each.text().replace("&", "") or "More")
+class Toolbar(QObject):
+    """Fills the window's toolbar round the transport, and fits it to the window's width."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        bar = self._bar = window.toolbar
+        self._commands = window.commands
+        self._places: dict[str, QAction] = {}
+        transport = bar.actions()[0]
+        self._add("new", "open", "save", "undo", "redo", before=transport)
+        bar.insertSeparator(transport)
+        for voice, name in enumerate(VOICE_NAMES):
+            bar.addWidget(VoiceButton(voice, window.commands[name]))
+        bar.addSeparator()
+        self._add("note_input", *VALUES, "dot")
+        bar.addSeparator()
+        self._add("new_take", "harmonise", labelled=True)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(gap)
+        self._add("heat_map", "view_roll", "view_both", "view_score")
+        for each in bar.findChildren(QToolButton):
+            each.setAccessibleName(each.accessibleName() or each.text().replace("&", "") or "More")
+        bar.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            for name in _SPARE:
+                self._places[name].setVisible(True)
+            for name in _SPARE:
+                if self._bar.sizeHint().width() > self._bar.width():
+                    self._places[name].setVisible(False)
+        return False
+
+    def _add(self, *names: str, before: QAction | None = None, labelled: bool = False) -> None:
+        """Buttons of our own can be hidden; hiding an action would take it out of its menu."""
+        for name in names:
+            button = QToolButton()
+            button.setDefaultAction(self._commands[name])
+            button.setIconSize(self._bar.iconSize())
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            if labelled:
+                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            bar = self._bar
+            self._places[name] = bar.insertWidget(before, button) if before else bar.addWidget(button)

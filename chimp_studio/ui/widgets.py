@@ -29,6 +29,8 @@ def label(text: str = "", role: str = "") -> QLabel:
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setWordWrap(True)
     widget.setIndent(0)
+    # Or one long word, such as a file's name, would push the controls beside it out of sight.
+    widget.setMinimumWidth(1)
     widget.setProperty("role", role)
     return widget
 
@@ -82,8 +84,12 @@ def suggesting(name: str, suggestions: tuple[str, ...], placeholder: str) -> QCo
     return box
 
 
-def sentence_list(name: str) -> QListWidget:
+def sentence_list(name: str, chosen: Callable[[int], object] | None = None) -> QListWidget:
+    """`chosen` hears each row that is reached or clicked, even if it was the current one already."""
     widget = QListWidget()
+    if chosen:
+        widget.currentRowChanged.connect(lambda index: index >= 0 and chosen(index))
+        widget.clicked.connect(lambda index: chosen(index.row()))
     widget.setWordWrap(True)
     widget.setMinimumHeight(52)
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)

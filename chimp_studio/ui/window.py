@@ -20,6 +20,7 @@ from chimp_studio.workspace.entry import Entry
 from chimp_studio.workspace.events import Event
 
 VIEWS = ("roll", "both", "score")
+TYPING = "Type A to G for notes, 3 to 7 for lengths, 0 for a rest, ↑ ↓ for sharps and flats. Esc ends."
 
 
 class MainWindow(QMainWindow):
@@ -46,7 +47,9 @@ class MainWindow(QMainWindow):
         workspace.jobs.wake = self._answered.emit
         self._answered.emit()
         self._forget = QTimer(self, singleShot=True, interval=8000)
-        self._forget.timeout.connect(self.status.clear)
+        self._forget.timeout.connect(self._rest_status)
+        self._typing = False
+        workspace.selected.connect(self._follow_typing)
         workspace.said.connect(self._say)
         workspace.warned.connect(self.banner.tell)
         workspace.changed.connect(self.banner.hide_if_read)
@@ -74,7 +77,8 @@ class MainWindow(QMainWindow):
         layout.setSpacing(0)
         layout.addLayout(column, 1)
         layout.addWidget(self.side)
-        self.banner = Notice(self.editor)
+        self.banner = Notice(self)
+        self.statusBar().setMinimumHeight(self.banner.sizeHint().height())
         self.status = label()
         self.status.setWordWrap(False)
         self.status.setIndent(8)
@@ -84,7 +88,6 @@ class MainWindow(QMainWindow):
         self.readout.setWordWrap(False)
         self.statusBar().addPermanentWidget(self.readout)
         self.statusBar().setSizeGripEnabled(False)
-        self.resize(1280, 720)
 
     @property
     def folder(self) -> str:
@@ -135,10 +138,10 @@ class MainWindow(QMainWindow):
         self.timeline.update_lanes()
         self.theme_changed.emit()
 
-    def remembered(self, name: str, choices: Iterable[str]) -> str:
-        """A setting, or the first choice if the file holds nothing that makes sense."""
+    def remembered(self, name: str, choices: Iterable[str], default: str | None = None) -> str:
+        """A setting or, if the file holds nothing that makes sense, the default or the first choice."""
         choices, value = list(choices), self.settings.value(name)
-        return str(value) if value in choices else choices[0]
+        return str(value) if value in choices else default or choices[0]
 
     def may_discard(self) -> bool:
         return self.guard is None or self.guard()
@@ -155,8 +158,17 @@ class MainWindow(QMainWindow):
         self.workspace.jobs.deliver()
 
     def _say(self, text: str) -> None:
+        self.banner.hide_if_read()
         self.status.setText(text)
         self._forget.start()
+
+    def _rest_status(self) -> None:
+        self.status.setText(TYPING if self.entry.active else "")
+
+    def _follow_typing(self) -> None:
+        if self.entry.active != self._typing:
+            self._typing = self.entry.active
+            self._rest_status()
 
     def _enter_panel(self, name: str) -> None:
         page = self.show_panel(name)

@@ -1,7 +1,6 @@
 """The sheet of keys, made from the commands themselves."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout
 
 from chimp_studio.ui.commands import MENUS
@@ -25,18 +24,14 @@ class ShortcutSheet(QDialog):
         super().__init__(window)
         self.setWindowTitle("Keys and mouse")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(560, 600)
+        self.resize(560, min(600, window.height() - 40))
         self._sections = {"Mouse": list(MOUSE)}
         menus = [title.replace("&", "") for title in MENUS]
         listed = (command for command in window.commands.declared if command.menu)
         for command in sorted(listed, key=lambda command: menus.index(str(command.menu).split("/")[0])):
-            keys = [
-                key.toString(QKeySequence.SequenceFormat.NativeText)
-                for key in window.commands[command.name].shortcuts()
-            ]
-            if keys:
+            if key := window.commands.key(command.name):
                 rows = self._sections.setdefault(str(command.menu).replace("/", ": "), [])
-                rows.append((command.text.replace("&", ""), keys[0]))
+                rows.append((command.text.replace("&", ""), key))
         search = QLineEdit(placeholderText="Search")
         search.setAccessibleName("Search the keys")
         search.textChanged.connect(self._list)

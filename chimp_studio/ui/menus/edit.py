@@ -3,16 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtGui import QGuiApplication
 
 from chimp_studio.document import clipboard, notes
 from chimp_studio.document.revising import whole
-from chimp_studio.ui.commands import Command
+from chimp_studio.ui.commands import Command, Keys
 from chimp_studio.ui.timeline.roll_editor import RollEditor
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import editing
-
-Keys = QKeySequence.StandardKey
 
 
 def install(window: MainWindow, roll: RollEditor) -> None:
@@ -60,9 +58,7 @@ def install(window: MainWindow, roll: RollEditor) -> None:
     def name_steps() -> None:
         history = workspace.history
         for name, text, step in (("undo", "&Undo", history.undo_name), ("redo", "&Redo", history.redo_name)):
-            action = window.commands[name]
-            action.setText(f"{text}: {step}" if step else text)
-            action.setToolTip(action.iconText())
+            window.commands.rename(name, f"{text}: {step}" if step else text)
 
     edit = partial(Command, menu="Edit", editor=True)
     window.add_commands(
@@ -83,13 +79,14 @@ def install(window: MainWindow, roll: RollEditor) -> None:
                 workspace.redo,
                 "Edit",
                 0,
-                ("Ctrl+Shift+Z", "Ctrl+Y"),
+                (Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
                 "redo",
                 enabled=lambda: bool(workspace.history.future),
             ),
             edit("cut", "Cu&t", cut, group=1, keys=Keys.Cut, enabled=has_selection),
             edit("copy", "&Copy", copy, group=1, keys=Keys.Copy, enabled=has_selection),
             edit("paste", "&Paste", paste, group=1, keys=Keys.Paste),
+            # On Linux the standard keys for deleting include Ctrl+D, which redraws.
             edit("delete", "&Delete, for the model to fill", delete, group=1, keys=("Del", "Backspace")),
             edit(
                 "select_all",

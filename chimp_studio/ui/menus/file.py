@@ -3,15 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from chimp_studio.files import resource
-from chimp_studio.ui.commands import Command
+from chimp_studio.ui.commands import Command, Keys
 from chimp_studio.ui.documents import Documents
 from chimp_studio.ui.window import MainWindow
-
-Keys = QKeySequence.StandardKey
 
 
 def install(window: MainWindow, documents: Documents) -> None:
@@ -23,7 +20,8 @@ def install(window: MainWindow, documents: Documents) -> None:
     def list_files(menu: QMenu, files: dict[Path, str]) -> None:
         menu.clear()
         for path, text in files.items():
-            menu.addAction(text.replace("&", "&&"), partial(documents.open, path))
+            # A menu takes an ampersand for a mnemonic, and what follows a tab for a shortcut.
+            menu.addAction(" ".join(text.split()).replace("&", "&&"), partial(documents.open, path))
         if not files:
             menu.addAction("None yet").setEnabled(False)
 
@@ -36,12 +34,12 @@ def install(window: MainWindow, documents: Documents) -> None:
             Command("new", "&New piece…", new, "File", 0, Keys.New, "new"),
             Command("open", "&Open…", documents.choose, "File", 0, Keys.Open, "open"),
             Command("save", "&Save", documents.save, "File", 1, Keys.Save, "save"),
-            Command("save_as", "Save &as…", documents.save_as, "File", 1, ("Ctrl+Shift+S",)),
-            Command("quit", "&Quit", window.close, "File", 9, ("Ctrl+Q",)),
+            Command("save_as", "Save &as…", documents.save_as, "File", 1, (Keys.SaveAs, "Ctrl+Shift+S")),
+            Command("quit", "&Quit", window.close, "File", 9, (Keys.Quit, "Ctrl+Q")),
         ]
     )
     recent, shipped = window.commands.menu("File/Open recent"), window.commands.menu("File/Examples")
     recent.aboutToShow.connect(
-        lambda: list_files(recent, {path: f"{path.name}  ({path.parent.name})" for path in documents.recent})
+        lambda: list_files(recent, {path: f"{path.name} ({path.parent.name})" for path in documents.recent})
     )
     shipped.aboutToShow.connect(lambda: list_files(shipped, examples()))

@@ -45,7 +45,6 @@ def install(window: MainWindow, roll: Roll) -> None:
     def note_input() -> None:
         entry.toggle()
         window.focus_music()
-        workspace.say("Type A to G for notes, 3 to 7 for lengths, 0 for a rest; Esc ends." * entry.active)
 
     window.add_commands(
         [

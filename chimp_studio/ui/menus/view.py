@@ -2,9 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QKeySequence
-
-from chimp_studio.ui.commands import Command
+from chimp_studio.ui.commands import Command, Keys
 from chimp_studio.ui.theme import THEMES
 from chimp_studio.ui.timeline.chord_lane import ChordLane
 from chimp_studio.ui.timeline.roll import Roll
@@ -52,11 +50,8 @@ def install(window: MainWindow, roll: Roll, chords: ChordLane) -> None:
             timeline.update_lanes()
             timeline.catch_up_soon()
 
-        setattr(
-            owner,
-            name,
-            window.remembered(name, ("on", "off") if getattr(owner, name) else ("off", "on")) == "on",
-        )
+        usual = "on" if getattr(owner, name) else "off"
+        setattr(owner, name, window.remembered(name, ("on", "off"), usual) == "on")
         return Command(name, text, flip, "View", 2, (key,), icon, lambda: getattr(owner, name))
 
     def fit() -> None:
@@ -85,20 +80,13 @@ def install(window: MainWindow, roll: Roll, chords: ChordLane) -> None:
         [
             switch(roll, "heat_map", "&What fits here", "Ctrl+Shift+F", "heat"),
             switch(chords, "symbols", "Chords as s&ymbols", "Ctrl+Shift+Y"),
-            Command("zoom_in", "Zoom &in", partial(timeline.zoom, 1.3), "View", 3, ("Ctrl++", "Ctrl+=")),
-            Command(
-                "zoom_out",
-                "Zoom &out",
-                partial(timeline.zoom, 1 / 1.3),
-                "View",
-                3,
-                QKeySequence.StandardKey.ZoomOut,
-            ),
+            Command("zoom_in", "Zoom &in", partial(timeline.zoom, 1.3), "View", 3, (Keys.ZoomIn, "Ctrl+=")),
+            Command("zoom_out", "Zoom &out", partial(timeline.zoom, 1 / 1.3), "View", 3, Keys.ZoomOut),
             Command("taller", "&Taller rows", partial(roll.zoom_rows, 2), "View", 3, ("Ctrl+PgUp",)),
             Command("shorter", "S&horter rows", partial(roll.zoom_rows, -2), "View", 3, ("Ctrl+PgDown",)),
             Command("fit", "&Fit the piece", fit, "View", 3, ("Ctrl+0",)),
             Command("focus_music", "&Back to the music", window.focus_music, "View", 4, ("F4",)),
-            Command("shortcuts", "&Keys and mouse", shortcuts, "Help", 0, ("F1",)),
+            Command("shortcuts", "&Keys and mouse", shortcuts, "Help", 0, (Keys.HelpContents, "F1")),
             Command("hint", "Show the first &hint", partial(hint.tell, HINT), "Help", 0),
             Command("desktop", "Add to the applications &menu", join_desktop, "Help", 1),
             Command("about", "&About CHiMP Studio", about, "Help", 1),
