@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QWidget
 
 from chimp_studio.chorales.controls import PITCHES
 from chimp_studio.errors import InputError
-from chimp_studio.music import MODES, Key, Meter, parse_pitch
+from chimp_studio.music import MODES, VOICE_NAMES, VOICES, Key, Meter, parse_pitch
 from chimp_studio.music.pitch import parse_spelling, spelling_name
 from chimp_studio.ui.widgets import Choice, Number, label
+from chimp_studio.workspace.composing import SEEDS
 
 METERS = tuple(Meter.parse(text) for text in ("4/4", "3/4", "2/4", "2/2", "3/2", "6/8", "9/8"))
 # Each natural comes before its flat and sharp, so that typing its letter finds it first.
@@ -44,6 +45,16 @@ class KeyField(QWidget):
 
 def meter_field(chosen: Callable[[Meter], object] | None = None) -> Choice:
     return Choice("Time", ((str(meter), meter) for meter in METERS), chosen)
+
+
+def voice_field(name: str) -> Choice:
+    return Choice(name, zip(VOICE_NAMES, VOICES, strict=True))
+
+
+def seed_field(chosen: Callable[[int], object] | None = None) -> Number:
+    field = Number("Seed", 0, SEEDS - 1, chosen)
+    field.setToolTip("Any number. Another gives other music; the same seed and pins give the same music")
+    return field
 
 
 class PitchField(Number):

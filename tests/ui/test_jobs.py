@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 from chimp_studio import formats
 from chimp_studio.chorales.faults import parallels
 from chimp_studio.files import resource
-from chimp_studio.music import ALTO, BASS, QUARTER, SOPRANO, Key, note_at
+from chimp_studio.music import ALTO, BASS, QUARTER, SOPRANO, VOICES, Key, note_at
 from tests.pieces import is_full, pins, sound
 
 BAR = 4 * QUARTER
@@ -89,6 +89,27 @@ def test_a_tune_is_typed_in_and_harmonised(musician):
     assert sound(score)[SOPRANO] == tune and is_full(score) and score.key == Key()
     assert score.phrases[-1].end == score.length and score.voices[BASS][-1].pitch % 12 == 0
     assert not any(note.pinned for note in score.voices[ALTO])
+
+
+def test_an_exercise_is_made_from_a_given_bass(musician):
+    musician.press("Ctrl+N")
+    dialog = musician.dialog()
+    musician.press("Down Down")
+    dialog.voice.setFocus()
+    musician.press("End Return")
+    musician.come_back()
+    musician.press("C F G A F G 6 C Esc Ctrl+Shift+H")
+    musician.rest()
+    solution = musician.score
+    assert is_full(solution) and [pin[0] for pin in pins(solution)] == [BASS] * 7
+
+    musician.press("Ctrl+A")
+    musician.click(musician.open_panel("selection").voices[BASS])
+    musician.press("0")
+    musician.rest()
+    assert [len(musician.score.sounding(voice)) for voice in VOICES] == [0, 0, 0, 7]
+    musician.press("Ctrl+Z")
+    assert musician.score is solution
 
 
 def test_a_copied_span_is_found_heard_and_rewritten(open_studio):

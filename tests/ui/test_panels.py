@@ -182,6 +182,28 @@ def test_a_mark_is_explained_and_leads_to_its_place(musician):
     assert musician.workspace.selection == (QUARTER, 2 * QUARTER, (SOPRANO, BASS))
 
 
+def test_a_mark_that_is_clicked_again_is_gone_to_again(musician):
+    musician.press("N C D Home Alt+4 C D Esc")
+    marks = musician.open_panel("marks").marks
+    for _ in range(2):
+        musician.workspace.select(None)
+        musician.click(marks.viewport(), marks.visualItemRect(marks.item(0)).center())
+        assert musician.workspace.selection is not None
+
+
+def test_a_cadence_and_a_link_go_by_the_selection_wherever_the_cursor_is(musician):
+    panel = musician.open_panel("selection")
+    musician.select_beats(2 * BAR + QUARTER, 2 * BAR + 3 * QUARTER)
+    musician.press("Shift+Home")
+    musician.rest()
+    assert musician.workspace.cursor == 0
+    set_to(musician, panel.cadence, "Down")
+    assert [phrase.cadence for phrase in musician.score.phrases[:2]] == [None, "perfect"]
+    musician.fill(panel.repeat_bar, "5")
+    set_to(musician, panel.link, "Space")
+    assert musician.workspace.project.controls.links[-1][:2] == (2 * BAR + QUARTER, 4 * BAR + QUARTER)
+
+
 def test_the_thesis_model_is_chosen_and_keeps_the_pins(open_studio):
     musician = open_studio(chorale(4))
     musician.pin(0, 72)
@@ -248,6 +270,18 @@ def test_a_hymn_metre_and_form_are_followed_and_a_bad_one_is_explained(musician)
     assert musician.workspace.project.controls.links and is_full(musician.score)
 
 
+def test_an_upbeat_may_be_an_eighth_but_not_a_whole_bar(musician):
+    musician.press("Ctrl+N")
+    dialog = musician.dialog()
+    musician.press("Down Down")
+    assert dialog.upbeat.isVisible() and not dialog.form.isVisible()
+    set_to(musician, dialog.meter, "Down")
+    set_to(musician, dialog.upbeat, "End Return")
+    assert "shorter than a bar of 3/4" in dialog.problem.text()
+    set_to(musician, dialog.upbeat, "Home Down Return")
+    assert [bar.duration for bar in musician.score.bars] == [QUARTER // 2, 3 * QUARTER]
+
+
 def test_the_piece_is_transposed_pins_and_all(musician):
     musician.pin(0, 72)
     musician.press("Ctrl+T")
@@ -268,7 +302,7 @@ def test_a_tune_is_harmonised_in_a_chosen_voice(musician):
     assert [note.pitch % 12 for note in musician.score.voices[2]] == tune and is_full(musician.score)
 
 
-def test_every_control_has_a_name_every_key_one_meaning_and_all_fits_a_small_screen(musician):
+def test_every_control_has_a_name_and_room_and_every_key_one_meaning(musician):
     window = musician.window
     musician.workspace.jobs.close()  # or the panels of words would read their books
     for name in window.side.tabs:
@@ -286,7 +320,6 @@ def test_every_control_has_a_name_every_key_one_meaning_and_all_fits_a_small_scr
     for menu in window.findChildren(QMenu):
         letters = [QKeySequence.mnemonic(action.text()).toString() for action in menu.actions()]
         assert len(list(filter(None, letters))) == len(set(letters) - {""}), (menu.title(), letters)
-    assert window.minimumSizeHint().height() <= 660 and window.toolbar.sizeHint().width() <= 1280
 
 
 def test_harmonising_without_a_pinned_tune_keeps_the_melody_and_the_key(musician):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QVBoxLayout, QWidget
 
-from chimp_studio.errors import InputError
+from chimp_studio.errors import InputError, complaint
 from chimp_studio.ui.widgets import label
 from chimp_studio.ui.window import MainWindow
 
@@ -45,5 +45,5 @@ class Dialog(QDialog):
         self.problem.clear()
         try:
             self.perform()
-        except InputError as error:
-            self.problem.setText(str(error))
+        except (InputError, OSError) as error:
+            self.problem.setText(complaint(error))

@@ -2,19 +2,20 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from chimp_studio.music import VOICE_NAMES
 from chimp_studio.ui.dialogs.base import Dialog
-from chimp_studio.ui.fields import KeyField
-from chimp_studio.ui.widgets import Choice, form, label
+from chimp_studio.ui.fields import KeyField, voice_field
+from chimp_studio.ui.widgets import form, label
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import composing
 
 
 class HarmoniseDialog(Dialog):
     def __init__(self, window: MainWindow) -> None:
+        # Refused, if there is no tune, before there is a dialog to leave behind.
+        voice = composing.tune_voice(window.workspace.score)
         super().__init__(window, "Harmonise", "Harmonise")
-        self.voice = Choice("Tune in the", ((name, voice) for voice, name in enumerate(VOICE_NAMES)))
-        self.voice.show_value(composing.tune_voice(self.workspace.score))
+        self.voice = voice_field("Tune in the")
+        self.voice.show_value(voice)
         self.key = KeyField("Key")
         self.key.show_value(self.workspace.score.key)
         self.find_key = QCheckBox("Find the key from the tune")

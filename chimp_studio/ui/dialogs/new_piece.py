@@ -7,21 +7,39 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton
 from chimp_studio.chorales import plan
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.document.project import Project
-from chimp_studio.music import MAX_BARS, Score, lay_bars
+from chimp_studio.errors import InputError
+from chimp_studio.music import MAX_BARS, QUARTER, Score, lay_bars
 from chimp_studio.text.controls import WordControls
 from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.documents import Documents
-from chimp_studio.ui.fields import KeyField, meter_field
-from chimp_studio.ui.widgets import Number, form, suggesting
+from chimp_studio.ui.fields import KeyField, meter_field, seed_field, voice_field
+from chimp_studio.ui.widgets import Choice, Number, form, label, suggesting
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace.composing import SEEDS, take_task
 
+# Each has its caption, its button's, and what will happen next.
 WAYS = {
-    "compose": ("&Compose a new chorale", "Compose"),
-    "file": ("&Harmonise a tune from a file", "Choose a file…"),
-    "type": ("&Type in my own tune", "Start typing"),
-    "words": ("Start from &words", "Enter the words…"),
+    "compose": ("&Compose a new chorale", "Compose", ""),
+    "file": (
+        "&Harmonise a tune from a file",
+        "Choose a file…",
+        "A MusicXML, MIDI, ABC or kern file. Its notes and words are kept, and the other voices are written.",
+    ),
+    "type": (
+        "&Type in my own tune, or a bass",
+        "Start typing",
+        "Type the notes by their letters, and press Harmonise at the end.",
+    ),
+    "words": ("Start from &words", "Enter the words…", "Type or paste verses, and a tune is written to fit."),
 }
+UPBEATS = (
+    ("none", 0),
+    ("an eighth", QUARTER // 2),
+    ("a quarter", QUARTER),
+    ("three eighths", QUARTER * 3 // 2),
+    ("a half", QUARTER * 2),
+    ("three quarters", QUARTER * 3),
+)
 HYMN_METRES = (
     "",
     "8.6.8.6",
@@ -40,23 +58,29 @@ class NewPieceDialog(Dialog):
     def __init__(self, window: MainWindow, documents: Documents) -> None:
         super().__init__(window, "New piece", "Compose")
         self._documents = documents
-        self.ways = {name: QRadioButton(text) for name, (text, _) in WAYS.items()}
+        self.ways = {name: QRadioButton(text) for name, (text, *_) in WAYS.items()}
         group = QButtonGroup(self)
         for way in self.ways.values():
             group.addButton(way)
         self.title = QLineEdit(maxLength=200, placeholderText="Untitled")
         self.title.setAccessibleName("Title")
         self.key, self.meter = KeyField("Key"), meter_field()
-        self.bars, self.upbeat = Number("Bars", 1, MAX_BARS), Number("Beats of upbeat", 0, 3)
+        self.bars, self.upbeat = Number("Bars", 1, MAX_BARS), Choice("Upbeat", UPBEATS)
+        self.voice = voice_field("Voice")
         self.hymn_metre = suggesting("Hymn metre", HYMN_METRES, "none: count in bars")
         self.form = suggesting("Form", FORMS, "free")
-        self.seed = Number("Seed", 0, SEEDS - 1)
+        self.seed = seed_field()
         self.bars.setValue(16)
         self.seed.setValue((self.workspace.project.controls.seed + 1) % SEEDS)
-        self._fields = form(
-            self.title, self.key, self.meter, self.upbeat, self.hymn_metre, self.bars, self.form, self.seed
-        )
-        self.add(*self.ways.values(), self._fields)
+        shared = self.title, self.key, self.meter
+        self._asked = {
+            "compose": (*shared, self.hymn_metre, self.bars, self.form, self.seed),
+            "type": (*shared, self.upbeat, self.voice),
+        }
+        self._rows = (*self._asked["compose"], self.upbeat, self.voice)
+        self._fields, self._next = form(*self._rows), label(role="hint")
+        self.add(*self.ways.values(), self._fields, self._next)
+        self.column.insertStretch(self.column.indexOf(self.problem), 1)
         self.ways["compose"].setChecked(True)
         self.ways["compose"].setFocus()
         group.buttonToggled.connect(self._adapt)
@@ -84,7 +108,7 @@ class NewPieceDialog(Dialog):
             self.workspace.load(project, None, take_task(project))
         else:
             self.workspace.load(project)
-            self.workspace.set_voice(0)
+            self.workspace.set_voice(self.voice.value)
             self.main.commands["note_input"].trigger()
         self.accept()
         self.main.focus_music()
@@ -99,8 +123,9 @@ class NewPieceDialog(Dialog):
 
     def _first_bar(self) -> Project:
         """Bars are added as the tune is typed, and its phrases are found when it is harmonised."""
-        meter = self.meter.value
-        pickup = self.upbeat.value() * meter.unit_ticks % meter.bar_ticks
+        meter, pickup = self.meter.value, self.upbeat.value
+        if pickup >= meter.bar_ticks:
+            raise InputError(f"An upbeat must be shorter than a bar of {meter}.")
         score, _ = plan.blank(self.key.value, meter, 1)
         return self._project(
             replace(score, bars=lay_bars(meter, pickup + meter.bar_ticks, pickup), phrases=())
@@ -115,12 +140,10 @@ class NewPieceDialog(Dialog):
         return Project(replace(score, title=self.title.text().strip()), controls, words, old.mixer)
 
     def _adapt(self) -> None:
-        way = self.way
-        self.go.setText(WAYS[way][1])
-        for field in (self.title, self.key, self.meter, self.seed):
-            field.setEnabled(way in ("compose", "type"))
-        for shape in (self.hymn_metre, self.form):
-            shape.setEnabled(way == "compose")
-        self.bars.setEnabled(way == "compose" and not self.hymn_metre.currentText().strip())
-        self._fields.setRowVisible(self.upbeat, way == "type")
-        self._fields.setRowVisible(self.bars, way != "type")
+        _, verb, sequel = WAYS[self.way]
+        self.go.setText(verb)
+        for field in self._rows:
+            self._fields.setRowVisible(field, field in self._asked.get(self.way, ()))
+        self._next.setText(sequel)
+        self._next.setVisible(bool(sequel))
+        self.bars.setEnabled(not self.hymn_metre.currentText().strip())

@@ -28,8 +28,7 @@ class CopiesPanel(Panel):
         super().__init__(window)
         self._desk = window.words.desk
         self.summary = label(role="hint")
-        self.copies = sentence_list("Copied spans")
-        self.copies.currentRowChanged.connect(self._go_to)
+        self.copies = sentence_list("Copied spans", self._go_to)
         self.source = ScoreView(self.workspace.jobs, space=4.5)
         self.source.setAccessibleName("The source passage")
         self.source.setMinimumHeight(140)
@@ -69,7 +68,7 @@ class CopiesPanel(Panel):
         analysis, limits = self.workspace.analysis, self.workspace.project.controls.max_copy
         self.melody.show_value(limits.melody)
         self.chords.show_value(limits.voices)
-        self.against.setText("Check Bach" if analysis.corpus_folder else "Check a folder…")
+        self.against.setText("Back to Bach" if analysis.corpus_folder else "Check a folder…")
         if analysis.current("copies"):
             over = sum(copy.over_limit for copy in analysis.copies)
             count = f"{over} span{'s are' if over > 1 else ' is'}" if over else "Nothing is"
@@ -98,12 +97,11 @@ class CopiesPanel(Panel):
         return "Bach or your style’s pieces" if self.workspace.project.controls.style else "Bach’s chorales"
 
     def _go_to(self, index: int) -> None:
-        if index >= 0:
-            copy = self._listed[index]
-            self.workspace.select(copy_region(copy))
-            self.main.timeline.reveal(copy.start)
-            if copy != self._chosen:
-                self._choose(copy)
+        copy = self._listed[index]
+        self.workspace.select(copy_region(copy))
+        self.main.timeline.reveal(copy.start)
+        if copy != self._chosen:
+            self._choose(copy)
 
     def _choose(self, copy: Copy | None) -> None:
         self._chosen, self._passage = copy, None

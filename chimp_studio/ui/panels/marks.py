@@ -13,8 +13,7 @@ class MarksPanel(Panel):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.summary = label(role="hint")
-        self.marks = sentence_list("Voice-leading marks")
-        self.marks.currentRowChanged.connect(self._go_to)
+        self.marks = sentence_list("Voice-leading marks", self._go_to)
         self.add("Voice leading", self.summary)
         self.column.addWidget(self.marks, 1)
         self._listed: tuple[Fault, ...] | None = None
@@ -39,7 +38,7 @@ class MarksPanel(Panel):
             self.summary.setText(f"{len(faults)} mark{'s' * (len(faults) > 1)}. Click one to go there.")
 
     def _go_to(self, index: int) -> None:
-        if self._listed and index >= 0:
+        if self._listed:
             fault = self._listed[index]
             beat = beat_at(self.workspace.score, fault.tick)
             self.workspace.select(beat._replace(voices=tuple(sorted(fault.voices))) if fault.voices else beat)

@@ -8,7 +8,7 @@ from chimp_studio.document import bars, limits, markings
 from chimp_studio.document.pins import Edit
 from chimp_studio.document.revising import with_score
 from chimp_studio.music import MAX_BARS, QUARTER, VOICE_NAMES
-from chimp_studio.ui.fields import KeyField, PitchField, meter_field
+from chimp_studio.ui.fields import KeyField, PitchField, meter_field, seed_field
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.widgets import Choice, Number, form, row
 from chimp_studio.ui.window import MainWindow
@@ -42,13 +42,7 @@ class PiecePanel(Panel):
             "Chords", PULSES, lambda pulse: composing.recompose(workspace, "Change chord rate", pulse=pulse)
         )
         self.pulse.setToolTip("The harmonic rhythm: how often the chord may change")
-        self.seed = Number(
-            "Seed",
-            0,
-            composing.SEEDS - 1,
-            lambda seed: composing.recompose(workspace, "Change seed", seed=seed),
-        )
-        self.seed.setToolTip("The same seed and pins give the same music")
+        self.seed = seed_field(lambda seed: composing.recompose(workspace, "Change seed", seed=seed))
         self.ranges = [
             [
                 PitchField(f"{end} {name} note", self.guarded(partial(self._set_range, voice)))

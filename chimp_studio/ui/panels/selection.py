@@ -7,15 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from chimp_studio.document import limits, links, markings
 from chimp_studio.document.pins import Edit
 from chimp_studio.document.revising import whole, with_controls
-from chimp_studio.music import (
-    CADENCES,
-    MAX_BARS,
-    VOICE_NAMES,
-    Key,
-    Region,
-    position,
-    tick_at,
-)
+from chimp_studio.music import CADENCES, MAX_BARS, VOICE_NAMES, Key, Region, position, tick_at
 from chimp_studio.ui.fields import KeyField, Scale
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.widgets import Choice, Number, button, form, label, row
@@ -52,11 +44,12 @@ class SelectionPanel(Panel):
             "Cadence", [("any", None), *((name, name) for name in CADENCES)], self._pin_cadence
         )
         self.key = KeyField("Phrase’s key", self._set_key)
-        self.repeat_bar = Number("From bar", 0, MAX_BARS)
-        self.repeat_interval = Number("Semitones", -24, 24)
+        self.repeat_bar = Number("Again at bar", 0, MAX_BARS)
+        self.repeat_interval = Number("Semitones up", -24, 24)
         self.link = button("Link", lambda: self.workspace.attempt(self._link))
         self.unlink = button("Unlink", self._unlink)
         self.allow = button("Allow again", self._allow)
+        self.link.setToolTip("Repeat the selection there. An edit to either side then changes both")
         self.add(
             self.heading,
             row(*self.voices),
@@ -82,6 +75,10 @@ class SelectionPanel(Panel):
         self.column.addStretch()
         self._shown: Region | None = None
 
+    @property
+    def _region(self) -> Region:
+        return self.workspace.selection or whole(self.workspace.score)
+
     def refresh(self) -> None:
         project, score, region = self.workspace.project, self.workspace.score, self.workspace.selection
         self.heading.setText(describe(score, region))
@@ -97,8 +94,8 @@ class SelectionPanel(Panel):
         self.cadence.setEnabled(phrase is not None)
         self.cadence.show_value(phrase.cadence if phrase else None)
         self.key.show_value(score.key_at(region.start if region else 0))
-        self.unlink.setEnabled(bool(links.links_at(project, region or whole(score))))
-        self.allow.setEnabled(bool(limits.bans_at(project, region or whole(score))))
+        self.unlink.setEnabled(bool(links.links_at(project, self._region)))
+        self.allow.setEnabled(bool(limits.bans_at(project, self._region)))
         if not self.chord.isModified():
             pin = score.chord_pin_at(region.start) if region else None
             self.chord.setText(pin.text if pin else "")
@@ -108,9 +105,8 @@ class SelectionPanel(Panel):
         self._shown = region
 
     def _toggle_voice(self, voice: int) -> None:
-        region = self.workspace.selection or whole(self.workspace.score)
-        voices = tuple(sorted(set(region.voices) ^ {voice}))
-        self.workspace.select(region._replace(voices=voices) if voices else None)
+        voices = tuple(sorted(set(self._region.voices) ^ {voice}))
+        self.workspace.select(self._region._replace(voices=voices) if voices else None)
 
     def _steer(self, slider: str, value: int) -> None:
         controls, region = self.workspace.project.controls, self.workspace.selection
@@ -129,7 +125,7 @@ class SelectionPanel(Panel):
             settings.pin_chord(self.workspace, Region(first.start, last.end), self.chord.text())
 
     def _pin_cadence(self, cadence: str | None) -> None:
-        if phrase := markings.phrase_around(self.workspace.score, self.workspace.cursor)[1]:
+        if phrase := markings.phrase_around(self.workspace.score, self._region.start)[1]:
             self.workspace.apply(markings.set_cadence(self.workspace.project, phrase, cadence))
 
     def _set_key(self, key: Key) -> None:
@@ -142,7 +138,7 @@ class SelectionPanel(Panel):
     def _link(self) -> None:
         """The repeat begins on the same beat of its bar as the selection does."""
         bars, number = self.workspace.score.bars, self.repeat_bar.value()
-        last, beat = position(bars, bars[-1].start)[0], position(bars, self.workspace.cursor)[1]
+        last, beat = position(bars, bars[-1].start)[0], position(bars, self._region.start)[1]
         if number > last:
             meter = bars[-1].meter
             tick = bars[-1].start + (number - last) * meter.bar_ticks + round((beat - 1) * meter.unit_ticks)
@@ -151,9 +147,9 @@ class SelectionPanel(Panel):
         editing.repeat(self.workspace, tick, self.repeat_interval.value())
 
     def _unlink(self) -> None:
-        project, region = self.workspace.project, self.workspace.selection or whole(self.workspace.score)
-        self.workspace.apply(links.remove_links(project, links.links_at(project, region)))
+        project = self.workspace.project
+        self.workspace.apply(links.remove_links(project, links.links_at(project, self._region)))
 
     def _allow(self) -> None:
-        project, region = self.workspace.project, self.workspace.selection or whole(self.workspace.score)
-        self.workspace.apply(limits.allow(project, limits.bans_at(project, region)))
+        project = self.workspace.project
+        self.workspace.apply(limits.allow(project, limits.bans_at(project, self._region)))

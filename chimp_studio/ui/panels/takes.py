@@ -53,7 +53,7 @@ class TakesPanel(Panel):
         elif auditions.scores:
             self.about.setText(f"{describe_span(project.score, auditions.region)}: click to hear.")
         else:
-            self.about.setText("Select any bars and voices first.")
+            self.about.setText("For the selection or, with none, the whole piece.")
         if project.takes is not self._listed:
             self._listed = project.takes
             self.kept.clear()
