@@ -15,10 +15,11 @@ from chimp_studio import formats
 from chimp_studio.cli import files
 from chimp_studio.cli.endings import Stopped
 from chimp_studio.cli.options import between
+from chimp_studio.document.markings import set_tempo
 from chimp_studio.document.mixer import SOUNDS
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
-from chimp_studio.music import VOICE_NAMES, Score, Tempo, tick_at
+from chimp_studio.music import VOICE_NAMES, Score, tick_at
 from chimp_studio.playback.reports import Devices
 from chimp_studio.playback.settings import VIRTUAL, WHOLE_PIECE
 from chimp_studio.playback.transcription import GRIDS
@@ -81,17 +82,20 @@ def run(arguments: argparse.Namespace) -> int:
         workspace.said.connect(_tell)
         transport.configure(**ports, **settings)
         transport.grid = GRIDS[arguments.grid]
-        status = _perform(arguments, workspace, transport, woken)
-        if arguments.out:
-            workspace.jobs.settle()
-            kept = (
-                transport.performance.as_project(workspace.project) if arguments.live else workspace.project
-            )
-            formats.write(kept, arguments.out)
+        try:
+            return _perform(arguments, workspace, transport, woken)
+        finally:
+            if arguments.out:
+                _keep(arguments, workspace, transport)
     finally:
         transport.close()
         workspace.close()
-    return status
+
+
+def _keep(arguments: argparse.Namespace, workspace: "Workspace", transport: "Transport") -> None:
+    workspace.jobs.settle()
+    project = workspace.project
+    formats.write(transport.performance.as_project(project) if arguments.live else project, arguments.out)
 
 
 def _tell(sentence: str) -> None:
@@ -121,18 +125,15 @@ def _check(arguments: argparse.Namespace) -> None:
 
 
 def _prepared(project: Project, arguments: argparse.Namespace) -> Project:
-    score, mixer = project.score, project.mixer
+    mixer = project.mixer
     if arguments.tempo:
-        factor = arguments.tempo / score.tempos[0].quarters_per_minute
-        score = replace(score, tempos=tuple(Tempo(tick, pace * factor) for tick, pace in score.tempos))
+        project = set_tempo(project, arguments.tempo).project
     if arguments.sound:
         mixer = mixer.changed(program=SOUNDS[arguments.sound])
     if arguments.lead:
         mixer = mixer.for_rehearsal(VOICE_NAMES.index(arguments.lead))
     mixer = mixer.changed(map(VOICE_NAMES.index, arguments.mute), mute=True)
-    return replace(
-        project, score=score, mixer=mixer.changed(map(VOICE_NAMES.index, arguments.solo), solo=True)
-    )
+    return replace(project, mixer=mixer.changed(map(VOICE_NAMES.index, arguments.solo), solo=True))
 
 
 def _bar_start(score: Score, number: int) -> int:

@@ -68,7 +68,10 @@ def add_steering(parser: argparse.ArgumentParser) -> None:
     for name, (_, _, shape, job) in _DIRECTIONS.items():
         group.add_argument(f"--{name}", action="append", default=[], metavar=shape, help=job)
     group.add_argument("--tempo", type=between(10.0, 400.0), metavar="N", help="quarter notes a minute")
-    group.add_argument("--title")
+    # Bytes that the terminal's encoding does not explain could be written to no file.
+    group.add_argument(
+        "--title", type=lambda text: text.encode(errors="surrogateescape").decode(errors="replace")
+    )
     group = parser.add_argument_group("the model")
     group.add_argument("--model", choices=MODELS)
     group.add_argument("--order", type=between(0, 8), metavar="K", help="for chimp and comp (default: 3)")

@@ -12,6 +12,7 @@ from chimp_studio.errors import InputError
 from chimp_studio.music import (
     MAX_BARS,
     Bar,
+    ChordPin,
     KeyChange,
     Line,
     Meter,
@@ -24,6 +25,7 @@ from chimp_studio.music import (
 from chimp_studio.music.note import splice
 
 Change = TypeVar("Change", KeyChange, Tempo)
+Held = TypeVar("Held", PhraseEnd, ChordPin)
 Spanning = TypeVar("Spanning", Ban, Passage)
 
 
@@ -58,8 +60,7 @@ class Cut(NamedTuple):
 def insert_bars(project: Project, index: int, count: int = 1) -> Edit:
     """Put empty bars before the bar at `index`, or at the end. A pickup stays in front."""
     bars = list(project.score.bars)
-    if len(bars) + count > MAX_BARS:
-        raise InputError(f"A piece can have at most {MAX_BARS:,} bars.")
+    _check_count(len(bars) + count)
     index = max(index, 1) if bars[0].skipped else index
     at = bars[index].start if index < len(bars) else project.score.length
     meter = bars[min(index, len(bars) - 1)].meter
@@ -123,9 +124,13 @@ def rebar(project: Project, meter: Meter) -> Project:
     pickup = score.bars[0].duration % meter.bar_ticks if score.bars[0].skipped else 0
     length = score.length + -score.length % meter.bar_ticks
     bars = lay_bars(meter, length, pickup)
-    if len(bars) > MAX_BARS:
-        raise InputError(f"A piece can have at most {MAX_BARS:,} bars.")
+    _check_count(len(bars))
     return with_score(project, bars=bars)
+
+
+def _check_count(bars: int) -> None:
+    if bars > MAX_BARS:
+        raise InputError(f"A piece can have at most {MAX_BARS:,} bars.")
 
 
 def _last_chord(score: Score, end: int) -> PhraseEnd:
@@ -155,16 +160,8 @@ def _retimed(project: Project, cut: Cut, bars: list[Bar]) -> Project:
         voices=tuple(_line(line, cut) for line in score.voices),
         keys=_changes(score.keys, cut, length),
         tempos=_changes(score.tempos, cut, length),
-        phrases=tuple(
-            p._replace(tick=cut.moved(p.tick), duration=cut.shortened(p.tick, p.duration))
-            for p in score.phrases
-            if cut.keeps(p.tick)
-        ),
-        chords=tuple(
-            c._replace(tick=cut.moved(c.tick), duration=cut.shortened(c.tick, c.duration))
-            for c in score.chords
-            if cut.keeps(c.tick)
-        ),
+        phrases=_held(score.phrases, cut),
+        chords=_held(score.chords, cut),
         verses=tuple(
             tuple(s._replace(tick=cut.moved(s.tick)) for s in verse if cut.keeps(s.tick))
             for verse in score.verses
@@ -197,6 +194,14 @@ def _changes(changes: tuple[Change, ...], cut: Cut, length: int) -> tuple[Change
     """Of the changes that fall together at a cut, the last is the one in force."""
     by_tick = {cut.moved(change.tick) if change.tick else 0: change for change in changes}
     return tuple(change._replace(tick=tick) for tick, change in by_tick.items() if tick < length)
+
+
+def _held(marks: tuple[Held, ...], cut: Cut) -> tuple[Held, ...]:
+    return tuple(
+        mark._replace(tick=cut.moved(mark.tick), duration=cut.shortened(mark.tick, mark.duration))
+        for mark in marks
+        if cut.keeps(mark.tick)
+    )
 
 
 def _spans(spans: tuple[Spanning, ...], cut: Cut) -> tuple[Spanning, ...]:

@@ -1,11 +1,11 @@
 """Pinning notes, and the shape of every named edit."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 from chimp_studio.chorales.controls import PITCHES
 from chimp_studio.document.project import Project
+from chimp_studio.document.revising import with_lines
 from chimp_studio.errors import InputError
 from chimp_studio.music import REST, Note, Region, Score, note_at, overlay, parse_pitch, tick_at
 
@@ -33,10 +33,9 @@ def pin_note(project: Project, voice: int, note: Note) -> Edit:
     sounds_the_same = present is not None and present[:3] == note[:3]
     if present and sounds_the_same and note.spelling is None:
         note = note._replace(spelling=present.spelling)
-    voices = tuple(overlay(line, [note]) if v == voice else line for v, line in enumerate(score.voices))
     return Edit(
         "Pin rest" if note.pitch == REST else "Pin note",
-        replace(project, score=replace(score, voices=voices)),
+        with_lines(project, {voice: overlay(score.voices[voice], [note])}),
         None if sounds_the_same else Region(note.start, note.end),
     )
 

@@ -4,6 +4,7 @@ import gc
 import os
 from dataclasses import replace
 from queue import SimpleQueue
+from traceback import format_exc
 from typing import Any
 from zlib import crc32
 
@@ -11,7 +12,7 @@ from chimp_studio.chorales.controls import Controls
 from chimp_studio.errors import InputError
 from chimp_studio.music import Key, Region, Score
 from chimp_studio.playback.child import connect_to_parent
-from chimp_studio.playback.reports import Harmonized, Notice, Verse
+from chimp_studio.playback.reports import Fault, Harmonized, Notice, Verse
 
 
 class Improviser:
@@ -46,6 +47,8 @@ def main() -> None:
             parent.send(getattr(improviser, name)(*arguments))
         except InputError as error:
             parent.send(Notice(str(error)))
+        except Exception:
+            parent.send(Fault(format_exc()))
 
 
 if __name__ == "__main__":

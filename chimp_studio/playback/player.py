@@ -14,7 +14,7 @@ from chimp_studio.playback.desk import Desk, Held, Output
 from chimp_studio.playback.endless import Endless
 from chimp_studio.playback.keyboard import LET_GO, Keyboard
 from chimp_studio.playback.live import Live
-from chimp_studio.playback.reports import Harmonized, KeyMoved, Notice, Playhead, Stopped, Verse
+from chimp_studio.playback.reports import Fault, Harmonized, KeyMoved, Notice, Playhead, Stopped, Verse
 from chimp_studio.playback.scheduler import CLOCK, CONTINUE, SIXTEENTH, SONG_POSITION, START, STOP, Scheduler
 from chimp_studio.playback.settings import SILENCE, VIRTUAL, Settings
 
@@ -138,7 +138,7 @@ class Player:
             tick = playhead.heading(at - self._desk.output.latency_seconds) if playhead else None
             self._report(KeyMoved(pitch, down, at, tick))
 
-    def improvised(self, now: float, job: str, answer: Harmonized | Verse | Notice) -> None:
+    def improvised(self, now: float, job: str, answer: Harmonized | Verse | Notice | Fault) -> None:
         if job == "endless" and self._endless:
             self._endless.answer(answer.score if isinstance(answer, Verse) else None)
         if isinstance(answer, Harmonized) and self._live:

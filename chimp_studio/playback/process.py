@@ -14,6 +14,7 @@ from math import inf
 from queue import Empty, SimpleQueue
 from threading import Thread
 from time import perf_counter
+from traceback import format_exc
 from typing import Any
 
 from chimp_studio.playback.child import Child, connect_to_parent
@@ -23,7 +24,7 @@ from chimp_studio.playback.keyboard import LET_GO
 from chimp_studio.playback.player import Player
 from chimp_studio.playback.ports import Nowhere, PortOutput, Ports, open_input
 from chimp_studio.playback.priority import hurry, nap, unhurry
-from chimp_studio.playback.reports import Devices, Notice
+from chimp_studio.playback.reports import Devices, Fault, Notice
 from chimp_studio.playback.settings import Settings
 from chimp_studio.playback.speaker import Speaker
 
@@ -57,8 +58,13 @@ class _Station:
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), lambda *_: self._jobs.put(None))
         try:
-            while self._turn():
-                pass
+            while True:
+                try:
+                    if not self._turn():
+                        break
+                except Exception:
+                    self._player.close(perf_counter())
+                    self._report(Fault(format_exc()))
         finally:
             self._player.close(perf_counter())
             for device in (self._output, self._input, self._ports, self._speaker):
@@ -93,12 +99,12 @@ class _Station:
         return True
 
     def _look(self, afresh: bool) -> None:
+        self._look_due = perf_counter() + _LOOK_SECONDS if self._output.wanted or self._input.wanted else inf
         self._ports.look(afresh)
         self._output.follow(self._ports.outputs)
         if not self._output.open_name and not self._on_speaker:
             self._switch(self._speaker)
         self._input.follow(self._ports.inputs)
-        self._look_due = perf_counter() + _LOOK_SECONDS if self._output.wanted or self._input.wanted else inf
 
     def _tell_devices(self) -> None:
         names = tuple(self._ports.outputs), tuple(self._ports.inputs)

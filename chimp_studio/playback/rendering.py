@@ -15,7 +15,7 @@ from chimp_studio.playback.timing import TempoMap
 LONGEST_MINUTES = 60
 
 
-class _Studio:
+class _Offline:
     """An output with nobody waiting on it."""
 
     built_in = True
@@ -30,18 +30,18 @@ class _Studio:
 
 def render(project: Project, lead: int | None = None) -> Iterator[Samples]:
     """The sound, in blocks of shape (frames, 2). With `lead`, that voice is brought to the fore."""
-    studio = _Studio()
+    output = _Offline()
     mixer = project.mixer if lead is None else project.mixer.for_rehearsal(lead)
-    scheduler = Scheduler(Desk(studio, mixer), "piece", project.score, lambda report: None)
+    scheduler = Scheduler(Desk(output, mixer), "piece", project.score, lambda report: None)
     scheduler.start(0, 0.0)
     done = 0
     while scheduler.playing:
         frames = round(scheduler.due * RATE) - done
-        yield studio.synthesiser.render(frames)
+        yield output.synthesiser.render(frames)
         done += frames
         scheduler.advance(scheduler.due)
-    while not studio.synthesiser.silent:
-        yield studio.synthesiser.render(RATE // 10)
+    while not output.synthesiser.silent:
+        yield output.synthesiser.render(RATE // 10)
 
 
 def render_wav(project: Project, lead: int | None = None) -> bytes:

@@ -64,3 +64,9 @@ class Notice(NamedTuple):
 
     text: str
     trouble: bool = True
+
+
+class Fault(NamedTuple):
+    """The traceback of a bug, for the log."""
+
+    trace: str

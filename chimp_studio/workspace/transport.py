@@ -1,15 +1,17 @@
 """The transport: plays the open project, keeps the player up with its edits, and takes in what is played."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
+from chimp_studio.document.markings import beat_at
 from chimp_studio.document.pins import Edit
+from chimp_studio.document.revising import with_score
 from chimp_studio.music import Region, Score, within
 from chimp_studio.playback.remote import Launch, RemotePlayer, lacking, launch_process
-from chimp_studio.playback.reports import Devices, Harmonized, KeyMoved, Notice, Stopped, Verse
+from chimp_studio.playback.reports import Devices, Fault, Harmonized, KeyMoved, Notice, Stopped, Verse
 from chimp_studio.playback.settings import WHOLE_PIECE, Settings
 from chimp_studio.playback.transcription import GRIDS
+from chimp_studio.worker.jobs import WorkerError
 from chimp_studio.workspace.events import Event
 from chimp_studio.workspace.recording import Performance, Recording
 from chimp_studio.workspace.session import Workspace
@@ -80,8 +82,7 @@ class Transport:
         tick = self.player.tick
         self.toggle()
         if tick is not None:
-            bar = self._workspace.score.bar_at(tick)
-            self._workspace.set_cursor(tick - bar.offset(tick) % bar.meter.beat_ticks)
+            self._workspace.set_cursor(beat_at(self._workspace.score, tick).start)
 
     def seek(self, tick: int) -> None:
         self._cursor = tick
@@ -139,6 +140,9 @@ class Transport:
             elif isinstance(report, Devices):
                 self._tell_lack(report)
                 self.changed.emit()
+            elif isinstance(report, Fault):
+                self._moved()
+                raise WorkerError(report.trace)
         self._workspace.set_playhead(self.player.tick)
         if self.playing != was_playing:
             self.changed.emit()
@@ -189,9 +193,8 @@ class Transport:
             self.configure(recording=False, voice=self._workspace.voice)
 
     def _take_verse(self, verse: Score) -> None:
-        project = self._workspace.project
-        score = replace(project.score, voices=verse.voices)
-        self._workspace.apply(Edit("Endless verses", replace(project, score=score)), gesture=self._verses)
+        project = with_score(self._workspace.project, voices=verse.voices)
+        self._workspace.apply(Edit("Endless verses", project), gesture=self._verses)
 
     def _tell_lack(self, devices: Devices) -> None:
         # A port that was chosen will do instead of an audio device, and has its own notice if it is missing.

@@ -1,23 +1,21 @@
-"""Playing through real JACK and PulseAudio servers, while the real window is edited ten times a second."""
+"""Playing, recording and WAV files, through real JACK and PulseAudio servers and the real window."""
 
 import argparse
 import multiprocessing
 import os
 import random
-import subprocess
 import sys
-import tempfile
 import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from importlib.util import find_spec
 from unittest.mock import patch
 
 import mido
 import numpy as np
 import psutil
-from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QTimer
 
 from chimp_studio import formats
 from chimp_studio.chorales.compose import compose
@@ -31,14 +29,18 @@ from chimp_studio.music import QUARTER, Key, Meter, Note, Tempo, note_at
 from chimp_studio.playback import remote
 from chimp_studio.playback.child import Child
 from chimp_studio.playback.rendering import render_wav
+from chimp_studio.playback.reports import KeyMoved
 from chimp_studio.playback.settings import SILENCE, WHOLE_PIECE
 from chimp_studio.playback.timing import TempoMap
+from chimp_studio.playback.transcription import GRIDS, Stroke, quantise
+from chimp_studio.ui.exporting_errand import export
 from chimp_studio.ui.playing.controller import Controller
-from chimp_studio.ui.studio import Studio
 from chimp_studio.workspace import Workspace
+from chimp_studio.workspace.recording import Recording
 from chimp_studio.workspace.transport import Transport
 from tests.benchmarks import playback_probes
-from tests.benchmarks.measuring import row
+from tests.benchmarks.bench_window import pause, private_home, studio
+from tests.benchmarks.measuring import command, library, peak_memory, percentile, resident, row, spread, timed
 from tests.playback.listening import RATE, crackle
 from tests.playback.servers import Jack, Pulse, Tape, no_devices, until
 
@@ -46,8 +48,8 @@ JACK_PERIOD = 128
 SIXTEENTH = QUARTER // 4
 
 
-def ms(seconds, percentile):
-    return f"{1000 * np.percentile(seconds, percentile):.2f} ms"
+def ms(seconds, rank):
+    return f"{1000 * percentile(seconds, rank):.2f} ms"
 
 
 def chorale(bars):
@@ -56,24 +58,16 @@ def chorale(bars):
     return Project(replace(compose(score, controls), tempos=(Tempo(0, 120.0),)), controls)
 
 
-def run_for(seconds):
-    loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
-    loop.exec()
-
-
-@contextmanager
-def studio(project, **settings):
-    window = Studio(Workspace(project))
-    window.guard = None
-    window.workspace.warm_up()
-    transport = window.findChild(Controller).transport
-    transport.configure(**{"output": None, "input": None} | settings)
-    window.set_view("both")
-    window.show()
-    until(lambda: transport.player.devices and not window.workspace.jobs.pending(), lambda: run_for(0.3), 120)
-    with closing(window):
-        yield window.workspace, transport
+def transport_of(musician, project, **settings):
+    """Open a piece beside its score, and wait for its port."""
+    transport = musician.window.findChild(Controller).transport
+    musician.workspace.load(project)
+    musician.window.set_view("both")
+    transport.configure(**{"output": None} | settings)
+    transport.player.look()
+    musician.until(lambda: getattr(transport.player.devices, "sounding", "") == settings.get("output"))
+    musician.rest()
+    return transport
 
 
 @contextmanager
@@ -116,16 +110,19 @@ def play_and_edit(workspace, transport, seconds):
     with patch.object(transport.player, "update", timed_update):
         transport.play()
         timer.start()
-        run_for(seconds)
+        pause(seconds)
         timer.stop()
         transport.stop()
     return costs
 
 
-def through_a_port(project, seconds):
+def through_a_port(musician, project, seconds):
     score, size = project.score, f"{len(project.score.bars)} bars, {seconds} s"
-    with synth() as arrived, studio(project, output="Synth:in", loop=WHOLE_PIECE) as opened:
-        costs = play_and_edit(*opened, seconds)
+    with (
+        synth() as arrived,
+        closing(transport_of(musician, project, output="Synth:in", loop=WHOLE_PIECE)) as transport,
+    ):
+        costs = play_and_edit(musician.workspace, transport, seconds)
     due, sent = np.load(os.environ["SENT_NOTES"]).T
     row(
         f"Note sent late while editing, {size}, {len(due)} notes: p99 (worst)",
@@ -148,9 +145,12 @@ def through_a_port(project, seconds):
     row(f"Window's CPU time to pass an edit to the player, {len(score.bars)} bars: p95", ms(costs, 95))
 
 
-def through_the_organ(project, seconds, pulse):
-    with closing(Tape(pulse)) as tape, studio(project, loop=WHOLE_PIECE) as opened:
-        play_and_edit(*opened, seconds)
+def through_the_organ(musician, project, seconds, pulse):
+    with (
+        closing(Tape(pulse)) as tape,
+        closing(transport_of(musician, project, loop=WHOLE_PIECE)) as transport,
+    ):
+        play_and_edit(musician.workspace, transport, seconds)
     sound = tape.samples()
     heard = np.flatnonzero(abs(sound[:, 0]) > 0.01)
     sound = sound[heard[0] : heard[0] + (seconds - 1) * RATE]
@@ -202,7 +202,7 @@ def endless(project, verses):
         player = psutil.Process(transport.player.child.pid)
         for count in (2, verses):
             until(lambda count=count: len(takes) >= count, transport.deliver, 600)
-            sizes.append(sum(each.memory_info().rss for each in (player, *player.children())) / 1e6)
+            sizes.append(resident(player))
     row(
         f"Endless mode, player and composer, after 2 and {verses} verses of {len(fast.score.bars)} bars",
         f"{sizes[0]:.0f} MB, {sizes[1]:.0f} MB",
@@ -210,39 +210,98 @@ def endless(project, verses):
     )
 
 
-def idle(project):
-    with studio(project) as (_, transport):
+def idle(musician, project):
+    with closing(transport_of(musician, project)) as transport:
         transport.play()
-        run_for(0.3)
+        pause(0.3)
         transport.stop()
-        run_for(3.5)
+        pause(3.5)
         player = psutil.Process(transport.player.child.pid)
         before = sum(player.cpu_times()[:2])
-        run_for(3)
+        pause(3)
         row("Idle player, CPU time in 3 s", f"{1000 * (sum(player.cpu_times()[:2]) - before):.0f} ms", "0 ms")
-        row("Player's memory", f"{player.memory_info().rss / 1e6:.0f} MB")
+        row("Player's memory", f"{resident(player):.0f} MB")
         row("Player's scheduling", "real time" if os.sched_getscheduler(player.pid) else "ordinary")
 
 
-def wav(project, sound):
-    seconds = TempoMap.of(project.score).seconds(project.score.length)
-    start = time.perf_counter()
-    render_wav(replace(project, mixer=project.mixer.changed(program=SOUNDS[sound])))
-    row(
-        f"WAV, {sound}, {len(project.score.bars)} bars: times real time",
-        f"{seconds / (time.perf_counter() - start):.0f}",
-        "30",
+def wav(musician, project, folder):
+    what, seconds = (
+        f"WAV, {len(project.score.bars)} bars",
+        TempoMap.of(project.score).seconds(project.score.length),
     )
-
-
-def command_line(project, folder):
+    row(f"{what}, {seconds:.0f} s of organ: library", library(render_wav, [project]), "30 times real time")
     formats.write(project, file := folder / "piece.chimp")
-    with synth() as arrived:
-        start = time.perf_counter()
-        last = str(len(project.score.bars))
-        words = ["play", file, "--port", "Synth", "--from", last, "--tempo", "1000"]
-        subprocess.run([sys.executable, "-m", "chimp_studio", *words], check=True)
-    row(f"`play`, launch to first note, {last} bars", f"{arrived[0] - start:.2f} s")
+    row(f"{what}: `convert`", command("convert", file, "-o", folder / "piece.wav"))
+    musician.workspace.load(project)
+    musician.rest()
+    with peak_memory() as peak:
+        taken = timed(
+            lambda: export(musician.window, folder / "piece.wav", formats.Printing()), musician.rest
+        )
+    row(f"{what}: window", f"{taken:.2f} s, {peak.megabytes:.0f} MB")
+
+
+def first_note(musician, project, folder, jack):
+    """Each time runs until the note has come through JACK."""
+    bars, listener = len(project.score.bars), jack.synth("Ear")
+
+    def heard(start):
+        listener.heard.clear()
+        began = time.perf_counter()
+        start()
+        until(lambda: listener.of("note_on"))
+        return next(at for at, message in listener.heard if message.type == "note_on") - began
+
+    def presses(transport, start):
+        with peak_memory() as peak:
+            times = []
+            for _ in range(20):
+                times.append(heard(start))
+                transport.stop()
+                pause(0.05)
+        return f"{spread(times)}, {peak.megabytes:.0f} MB"
+
+    with closing(Transport(Workspace(project))) as transport:
+        transport.configure(output="Ear:in")
+        cold = heard(transport.play)
+        memory = resident(psutil.Process(transport.player.child.pid))
+    row(f"First note, {bars} bars: library, with the player’s start", f"{cold:.2f} s, player {memory:.0f} MB")
+    formats.write(project, file := folder / "piece.chimp")
+    words, results = ("play", file, "--port", "Ear", "--from", bars, "--tempo", 1000), []
+    taken = heard(lambda: results.append(command(*words)))
+    row(f"First note, {bars} bars: `play` (all of its last bar)", f"{taken:.2f} s ({results[0]})")
+    with closing(transport_of(musician, project, output="Ear:in")) as transport:
+        row(
+            f"First note, {bars} bars: window, from Space",
+            presses(transport, lambda: musician.press("Space")),
+        )
+    listener.port.close()
+
+
+def recording(musician, project):
+    """The tune played back as keys, a little off the beat."""
+    score, draw = project.score, random.Random(1)
+    strokes = [
+        Stroke(note.pitch, note.start / 96, note.start + draw.uniform(-4, 4), note.end - 6.0)
+        for note in score.sounding(0)
+    ]
+    what = f"Recording, {len(score.bars)} bars"
+    row(
+        f"{what}: library, all of it quantised",
+        library(lambda _: quantise(strokes, score, GRIDS["eighth"], 0), range(5)),
+    )
+    musician.workspace.load(project)
+    musician.rest()
+    take, times = Recording(musician.workspace, GRIDS["eighth"], 0, 0), []
+    with peak_memory() as peak:
+        for pitch, at, start, end in strokes[:40]:
+            take.key_moved(KeyMoved(pitch + 2, True, at, start), None)
+            times.append(
+                timed(partial(take.key_moved, KeyMoved(pitch + 2, False, at, end), None), musician.painted)
+            )
+    row(
+        f"{what}: window, a key’s release to its painted harmony", f"{spread(times)}, {peak.megabytes:.0f} MB"
+    )
 
 
 def main():
@@ -251,27 +310,34 @@ def main():
         "--full", action="store_true", help="play for five minutes through the port and the organ"
     )
     full = parser.parse_args().full
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        os.environ.update(no_devices(folder), CHIMP_STUDIO_HOME=folder, SENT_NOTES=f"{folder}/sent.npy")
-        application = QApplication([])
-        small, large = chorale(16), chorale(400)
-        wav(small, "organ")
-        wav(small, "choir")
-        wav(large, "organ")
-        with closing(Jack(JACK_PERIOD)) as jack:
-            os.environ["JACK_DEFAULT_SERVER"] = jack.name
-            with patch.object(remote, "Child", lambda _, receive: Child(playback_probes.__name__, receive)):
-                through_a_port(small, 8)
-                through_a_port(large, 300 if full else 12)
-                live_harmony(jack)
-            command_line(large, Path(folder))
-        endless(chorale(4), 100 if full else 8)
-        with closing(Pulse()) as pulse:
-            os.environ["PULSE_SERVER"] = pulse.address
-            through_the_organ(large, 300 if full else 12, pulse)
-            idle(small)
-        application.quit()
+    # Workers import the main module, and this one's imports would count as their memory.
+    sys.modules["__main__"].__spec__ = find_spec("chimp_studio.__main__")
+    with private_home() as folder:
+        os.environ.update(no_devices(folder), SENT_NOTES=f"{folder}/sent.npy")
+        usual, tenfold, large = chorale(16), chorale(160), chorale(400)
+        choir = replace(usual, mixer=usual.mixer.changed(program=SOUNDS["choir"]))
+        row("WAV, 16 bars of choir: library", library(render_wav, [choir]))
+        with studio() as musician:
+            for project in (usual, tenfold):
+                wav(musician, project, folder)
+                recording(musician, project)
+            # Each player is closed after use, so that the next finds the server that is running then.
+            musician.window.findChild(Controller).transport.close()
+            with closing(Jack(JACK_PERIOD)) as jack:
+                os.environ["JACK_DEFAULT_SERVER"] = jack.name
+                for project in (usual, tenfold):
+                    first_note(musician, project, folder, jack)
+                with patch.object(
+                    remote, "Child", lambda _, receive: Child(playback_probes.__name__, receive)
+                ):
+                    through_a_port(musician, usual, 8)
+                    through_a_port(musician, large, 300 if full else 12)
+                    live_harmony(jack)
+            endless(chorale(4), 100 if full else 8)
+            with closing(Pulse()) as pulse:
+                os.environ["PULSE_SERVER"] = pulse.address
+                through_the_organ(musician, large, 300 if full else 12, pulse)
+                idle(musician, usual)
 
 
 if __name__ == "__main__":

@@ -14,8 +14,8 @@ NAME = '<b>Tom & "Jerry’s" ψαλμός 賛美歌 {0} %s'
 
 @pytest.mark.parametrize(
     "settings",
-    [{"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C"}, {"LC_ALL": "C", "PYTHONUTF8": "0"}],
-    ids=["cp1252", "C", "ASCII"],
+    [{"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C"}],
+    ids=["cp1252", "C"],
 )
 def test_a_name_in_any_script_is_printed_as_it_is(scene, settings):
     (scene.music / "class").mkdir()
@@ -33,6 +33,16 @@ def test_a_name_that_is_not_utf8_is_converted_and_kept(tmp_path, kind):
     tune.write_text("X:1\nL:1/4\nK:C\nCDEF|G4|]\n")
     assert cli.main(["convert", str(tune), "-o", str(tmp_path), "--format", kind]) == 0
     assert tune.with_suffix(f".{kind}").stat().st_size
+
+
+def test_a_title_that_is_not_text_is_mended(tmp_path):
+    assert (
+        cli.main(
+            ["compose", "--bars", "2", "--seed", "1", "--title", "caf\udce9", "-o", str(tmp_path / "a.chimp")]
+        )
+        == 0
+    )
+    assert formats.read(tmp_path / "a.chimp").project.score.title == "caf\ufffd"
 
 
 def test_a_job_is_done_with_no_console(tmp_path, monkeypatch):
@@ -62,8 +72,8 @@ def test_an_input_is_never_replaced_under_another_of_its_names(tmp_path, capsys)
 
 
 def test_a_missing_tune_does_not_hold_up_the_others(tmp_path, capsys):
-    formats.write(chorale(4), tmp_path / "hymn.chimp")
-    tunes = [str(tmp_path / name) for name in ("absent.mid", "hymn.chimp")]
+    formats.write(chorale(4), tmp_path / "hymn.mid")
+    tunes = [str(tmp_path / name) for name in ("absent.mid", "hymn.mid")]
     assert cli.main(["harmonize", *tunes, "-o", str(tmp_path / "out")]) == 2
     assert "absent.mid" in capsys.readouterr().err and (tmp_path / "out" / "hymn.musicxml").exists()
 

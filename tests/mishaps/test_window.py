@@ -127,7 +127,7 @@ def test_notes_on_a_port_end_with_the_player_and_with_the_window(scene, jack):
     until(lambda: not synth.sounding())
 
 
-def test_a_fault_in_the_window_or_a_worker_keeps_the_work_and_names_the_log(scene):
+def test_a_fault_in_the_window_a_worker_or_the_player_keeps_the_work_and_names_the_log(scene):
     window, log = scene.window(), user_folder("logs") / "errors.log"
     window.tell("musician.pin(0, 79), print(0, flush=True), 1 / 0")
     window.stdout.readline()
@@ -135,4 +135,6 @@ def test_a_fault_in_the_window_or_a_worker_keeps_the_work_and_names_the_log(scen
     assert "ZeroDivisionError" in log.read_text()
     window.ask("workspace.jobs.submit('bug', 'math:sqrt', 'two', done=print)")
     until(lambda: "TypeError" in log.read_text())
+    window.ask("warnings.clear(), transport.player.keys(b'')")
+    until(lambda: "IndexError" in log.read_text())
     assert str(log) in window.ask("warnings[-1]")

@@ -1,5 +1,6 @@
 """Learning a style from a folder of pieces, in a process that Cancel stops at once."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QProgressBar
@@ -37,8 +38,10 @@ class TrainDialog(Dialog):
             recompose(self.workspace, "Change style", style=str(self._trained))
             self.accept()
             return
-        folder = Path(self.folder.text().strip()).expanduser()
-        if not self.folder.text().strip() or not folder.is_dir():
+        # Windows copies a path in quotes, and Path.expanduser raises for a name such as “~old”.
+        typed = os.path.expanduser(self.folder.text().strip().strip('"'))  # noqa: PTH111
+        folder = Path(typed).absolute()
+        if not typed or not folder.is_dir():
             raise InputError("Choose the folder that holds the pieces.")
         if style := choose_destination(self.main, "Save the style as", folder.name, "Styles", ".style"):
             self.start(folder, style)
