@@ -1,5 +1,7 @@
 """The window's frame: its size, its messages and its keys."""
 
+from types import SimpleNamespace
+
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QKeySequence
@@ -43,7 +45,7 @@ def test_a_warning_stays_until_it_could_have_been_read(musician, monkeypatch):
     assert musician.warning == "There is no sound."
     assert notice.earlier.isVisible() and notice.earlier.text() == "Two grace notes were left out."
     later = banner.time.monotonic() + 60
-    monkeypatch.setattr(banner.time, "monotonic", lambda: later)
+    monkeypatch.setattr(banner, "time", SimpleNamespace(monotonic=lambda: later))
     workspace.say("Saved")
     assert not musician.warning
     workspace.warn("The disk is full.")

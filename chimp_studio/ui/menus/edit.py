@@ -44,11 +44,11 @@ def install(window: MainWindow, roll: RollEditor) -> None:
             window.banner.hide()
             workspace.select(None)
 
-    def lock(edit: editing.NoteEdit, voice_only: bool = False) -> None:
-        region = (
-            editing.active_voice(workspace) if voice_only else workspace.selection or whole(workspace.score)
-        )
-        workspace.apply(edit(workspace.project, region))
+    def lock(edit: editing.NoteEdit) -> None:
+        workspace.apply(edit(workspace.project, workspace.selection or whole(workspace.score)))
+
+    def lock_voice(edit: editing.NoteEdit) -> None:
+        workspace.apply(edit(workspace.project, editing.active_voice(workspace)))
 
     def transpose() -> None:
         from chimp_studio.ui.dialogs.transpose import TransposeDialog
@@ -60,80 +60,46 @@ def install(window: MainWindow, roll: RollEditor) -> None:
         for name, text, step in (("undo", "&Undo", history.undo_name), ("redo", "&Redo", history.redo_name)):
             window.commands.rename(name, f"{text}: {step}" if step else text)
 
-    edit = partial(Command, menu="Edit", editor=True)
+    def can_undo() -> bool:
+        return bool(workspace.history.past)
+
+    def can_redo() -> bool:
+        return bool(workspace.history.future)
+
+    def select_all() -> None:
+        workspace.select(whole(workspace.score))
+
+    redo_keys = Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y"
+    clip, choose, pins, bars = (partial(Command, menu="Edit", group=n, editor=True) for n in (1, 2, 3, 4))
     window.add_commands(
         [
-            Command(
-                "undo",
-                "&Undo",
-                workspace.undo,
-                "Edit",
-                0,
-                Keys.Undo,
-                "undo",
-                enabled=lambda: bool(workspace.history.past),
-            ),
-            Command(
-                "redo",
-                "&Redo",
-                workspace.redo,
-                "Edit",
-                0,
-                (Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
-                "redo",
-                enabled=lambda: bool(workspace.history.future),
-            ),
-            edit("cut", "Cu&t", cut, group=1, keys=Keys.Cut, enabled=has_selection),
-            edit("copy", "&Copy", copy, group=1, keys=Keys.Copy, enabled=has_selection),
-            edit("paste", "&Paste", paste, group=1, keys=Keys.Paste),
+            Command("undo", "&Undo", workspace.undo, "Edit", 0, Keys.Undo, "undo", enabled=can_undo),
+            Command("redo", "&Redo", workspace.redo, "Edit", 0, redo_keys, "redo", enabled=can_redo),
+            clip("cut", "Cu&t", cut, keys=Keys.Cut, enabled=has_selection),
+            clip("copy", "&Copy", copy, keys=Keys.Copy, enabled=has_selection),
+            clip("paste", "&Paste", paste, keys=Keys.Paste),
             # On Linux the standard keys for deleting include Ctrl+D, which redraws.
-            edit("delete", "&Delete, for the model to fill", delete, group=1, keys=("Del", "Backspace")),
-            edit(
-                "select_all",
-                "Select &all",
-                lambda: workspace.select(whole(workspace.score)),
-                group=2,
-                keys=Keys.SelectAll,
-            ),
-            edit("escape", "Select &nothing", escape, group=2, keys=("Esc",)),
-            edit(
-                "pin",
-                "P&in or unpin",
-                lambda: editing.toggle_pins(workspace, entry.target()),
-                group=3,
-                keys=("P",),
-            ),
-            edit("lock", "&Lock the selection", partial(lock, notes.lock), group=3),
-            edit("release", "R&elease the selection", partial(lock, notes.release), group=3),
-            edit(
-                "lock_voice",
-                "Lock the whole &voice",
-                partial(lock, notes.lock, True),
-                group=3,
-                keys=("Shift+P",),
-            ),
-            edit(
+            clip("delete", "&Delete, for the model to fill", delete, keys=("Del", "Backspace")),
+            choose("select_all", "Select &all", select_all, keys=Keys.SelectAll),
+            choose("escape", "Select &nothing", escape, keys=("Esc",)),
+            pins("pin", "P&in or unpin", lambda: editing.toggle_pins(workspace, entry.target()), keys=("P",)),
+            pins("lock", "&Lock the selection", partial(lock, notes.lock)),
+            pins("release", "R&elease the selection", partial(lock, notes.release)),
+            pins("lock_voice", "Lock the whole &voice", partial(lock_voice, notes.lock), keys=("Shift+P",)),
+            pins(
                 "release_voice",
                 "Release the w&hole voice",
-                partial(lock, notes.release, True),
-                group=3,
+                partial(lock_voice, notes.release),
                 keys=("Shift+U",),
             ),
-            edit(
-                "insert_bar", "Insert a &bar", partial(editing.insert_bar, workspace), group=4, keys=("Ins",)
+            bars("insert_bar", "Insert a &bar", partial(editing.insert_bar, workspace), keys=("Ins",)),
+            bars(
+                "append_bar", "Add a bar at the end", partial(editing.append_bar, workspace), keys=("Ctrl+B",)
             ),
-            edit(
-                "append_bar",
-                "Add a bar at the end",
-                partial(editing.append_bar, workspace),
-                group=4,
-                keys=("Ctrl+B",),
-            ),
-            edit(
+            bars(
                 "delete_bars",
                 "Delete the selected bar&s",
                 partial(editing.delete_bars, workspace),
-                group=4,
                 keys=("Ctrl+Del",),
                 enabled=has_selection,
             ),
