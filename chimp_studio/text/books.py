@@ -12,7 +12,8 @@ from chimp_studio.text.spelling import WORD, straighten
 
 MOST_BYTES = 40_000_000
 _LONGEST_LINE = 12  # words; a longer one is cut like prose
-_SHORTEST_CLAUSE = 3
+_SHORTEST_CLAUSE = 3  # words
+_LONGEST_CLAUSE = 300  # letters; a list would otherwise run on for ever
 _CLAUSE = re.compile(r"(?:\b(?:Mrs?|Dr|St)\.|[^,;:.!?—])+[,;:.!?—]*['\"”)]*")
 _GUTENBERG_START = re.compile(r"(?im)^\*{3} ?START OF (THE|THIS) PROJECT GUTENBERG[^*]*\*{3}")
 GUTENBERG_END = re.compile(r"(?im)^(\*{3} ?)?END OF (THE |THIS )?PROJECT GUTENBERG")
@@ -39,10 +40,10 @@ def find_files(paths: Iterable[str]) -> list[Path]:
     files: list[Path] = []
     for path in map(Path, paths):
         if path.is_dir():
-            inside = [file for file in path.rglob("*") if file.suffix.lower() == ".txt" and file.is_file()]
+            inside = sorted(file for file in path.rglob("[!.]*.[tT][xX][tT]") if file.is_file())
             if not inside:
                 raise InputError(f"There is no .txt file in {path}.")
-            files += sorted(file for file in inside if not file.name.startswith("."))
+            files += inside
         elif path.is_file():
             files.append(path)
         else:
@@ -61,10 +62,12 @@ def read_book(path: Path) -> Book:
 
 
 def read_text(path: Path) -> str:
+    if path.stat().st_size > MOST_BYTES:
+        raise InputError(f"{path.name} is larger than {MOST_BYTES // 1_000_000} MB.")
     data = path.read_bytes()
     text = decode(data)
-    if (data and not text) or "\0" in text:
-        raise InputError(f"{path.name} is not a plain text file.")
+    if (data and not text) or text.startswith("{\\rtf"):
+        raise InputError(f"{path.name} is not a plain text file; save it as one.")
     return text
 
 
@@ -105,7 +108,7 @@ def clauses(text: str) -> list[str]:
     """Cut at punctuation, but keep “O Lord,” and the like with a neighbour in the same sentence."""
     found: list[str] = []
     for part in filter(WORD.search, _CLAUSE.findall(text)):
-        runs_on = found and found[-1].endswith(",")
+        runs_on = found and found[-1].endswith(",") and len(found[-1]) < _LONGEST_CLAUSE
         if runs_on and min(len(found[-1].split()), len(part.split())) < _SHORTEST_CLAUSE:
             found[-1] += part
         else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from chimp_studio.errors import InputError
-from chimp_studio.text.spelling import plain
+from chimp_studio.text.spelling import LONGEST_WORD, plain
 
 MODELS = ("studio", "chimp", "comp")
 HIGHEST_ORDER = 4
@@ -64,5 +64,5 @@ class WordControls:
 def check_hint(kind: str, value: str) -> None:
     if kind == "part" and value not in PARTS:
         raise InputError(f"“{value}” is not a part of speech; choose from {', '.join(PARTS)}.")
-    if kind not in HINTS or not plain(value).replace("'", "").isalpha():
+    if kind not in HINTS or not plain(value).replace("'", "").isalpha() or len(value) > LONGEST_WORD:
         raise InputError(f"“{value}” is not a {'letter' if kind == 'letter' else 'word'}.")

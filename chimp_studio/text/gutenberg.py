@@ -58,9 +58,9 @@ def _download(number: int) -> bytes:
     from urllib.request import Request, urlopen
 
     mirror = os.environ.get("CHIMP_STUDIO_GUTENBERG", MIRROR).rstrip("/")
-    request = Request(f"{mirror}/cache/epub/{number}/pg{number}.txt", headers={"User-Agent": "CHiMP Studio"})
+    address = f"{mirror}/cache/epub/{number}/pg{number}.txt"
     try:
-        with urlopen(request, timeout=_PATIENCE) as response:
+        with urlopen(Request(address, headers={"User-Agent": "CHiMP Studio"}), timeout=_PATIENCE) as response:
             data: bytes = response.read(_MOST_BYTES + 1)
     except HTTPError as error:
         error.close()
@@ -69,6 +69,8 @@ def _download(number: int) -> bytes:
         raise InputError(
             f"Project Gutenberg refused book {number} (error {error.code}); try again later."
         ) from None
+    except ValueError:
+        raise InputError(f"CHIMP_STUDIO_GUTENBERG is “{mirror}”, which is not a web address.") from None
     except (OSError, HTTPException):
         raise InputError(
             "Project Gutenberg could not be reached; check that you are online, and try again."

@@ -3,10 +3,18 @@
 import re
 import unicodedata
 
+LONGEST_WORD = 100  # letters, with its punctuation
 WORD = re.compile(r"'?[^\W\d_]+(?:'[^\W\d_]+)*'?")
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
-_LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ß": "ss", "ø": "o"})
+_LIGATURES = str.maketrans(
+    {
+        "æ": "ae",
+        "œ": "oe",
+        "ß": "ss",
+        "ø": "o",
+    }
+)
 # An apostrophe at either end of any other word is a quotation mark, or a possessive that is not heard.
 _CLIPPED = frozenset(
     "'tis 'twas 'twere 'twill 'twould 'twixt 'tween 'neath 'mid 'midst 'mong 'mongst 'gainst "  # noqa: SIM905
@@ -32,6 +40,8 @@ def split_list(text: str) -> list[str]:
 
 def plain(word: str) -> str:
     """A word in small letters without accents, hyphens or punctuation: “Bless-èd,” becomes blessed."""
+    if word == "&":
+        return "and"
     letters = unicodedata.normalize("NFKD", word.translate(_APOSTROPHES).lower().translate(_LIGATURES))
-    bare = "".join(letter for letter in letters if letter.isalnum() or letter == "'")
-    return bare if bare in _CLIPPED else bare.strip("'")
+    kept = "".join(letter for letter in letters if letter.isalnum() or letter == "'")
+    return kept if kept in _CLIPPED else kept.strip("'")

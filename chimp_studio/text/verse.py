@@ -113,12 +113,11 @@ def words_of(syllables: Sequence[Syllable]) -> list[Word]:
 
 
 def parse_metre(text: str) -> tuple[int, ...]:
-    """The syllables of each line in 8.6.8.6, 8686, 10 10 10 10 or C.M.; a D after it doubles it."""
-    tidy = re.sub(r"METRE|METER", "", text.upper()).strip()
-    name = re.sub(r"[. ]", "", tidy)
-    double = name.endswith("D")
-    figures = _NAMED.get(name.removesuffix("D"), tidy.rstrip("D. "))
-    if re.fullmatch(r"[\d.,/ -]+", figures):
+    """The syllables of each line in 8.6.8.6, 8686, 10 10 10 10 or C.M.; a D doubles it."""
+    tidy = re.sub(r"METRE|METER|[()]", "", text.upper()).strip(". \t\n")
+    double = "D" in (tidy[:1], tidy[-1:])
+    figures = _NAMED.get(re.sub(r"[. ]", "", tidy.strip("D")), tidy.strip("D"))
+    if re.fullmatch(r"[\d\s.,:/–-]+", figures):
         counts = tuple(map(int, re.findall(r"1\d|(?<!\d)2\d(?!\d)|\d", figures))) * (1 + double)
         if 0 < len(counts) <= MOST_LINES and all(2 <= count <= LONGEST_LINE for count in counts):
             return counts
@@ -137,8 +136,12 @@ def metre_lines(metre: str) -> tuple[Line, ...]:
 
 
 def scheme_letters(scheme: str) -> str:
-    """A rhyme scheme as one capital a line. X, or a dash, is a line that rhymes with none."""
-    letters = re.sub(r"[\s.,/]", "", scheme.upper()).replace("-", "X")
+    """A rhyme scheme as one capital a line, in which X rhymes with none.
+
+    Dashes only part the letters, as in A-B-A-B, unless one at either end shows that they are lines: -A-A.
+    """
+    typed = re.sub(r"[\s.,/]", "", scheme.upper())
+    letters = typed.replace("-", "X" * (typed != typed.strip("-")))
     if not re.fullmatch(rf"[A-Z]{{0,{MOST_LINES}}}", letters):
         raise InputError(
             f"“{scheme}” is not a rhyme scheme; write a letter for each line, like ABAB or ABCB."

@@ -1,36 +1,28 @@
 """The engine beside hmmlearn and a plain product automaton, as ratios within one run."""
 
-import os
-import subprocess
-import sys
-import tempfile
-import time
-import tracemalloc
 from collections import Counter, defaultdict
+from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from hmmlearn import _hmmc
 from scipy.sparse import csr_array
 
 from chimp_studio.chorales.corpus import bach
 from chimp_studio.chorales.thesis import example as thesis_example
 from chimp_studio.chorales.thesis.models import SLICE, encode, slice_model
-from chimp_studio.engine.constraints import At, MaxCopy
+from chimp_studio.engine.constraints import At, MaxCopy, Relation
 from chimp_studio.engine.markov import MarkovModel
-from tests.benchmarks.measuring import row
+from chimp_studio.errors import InputError
+from tests.benchmarks.bench_window import private_home, studio
+from tests.benchmarks.measuring import command, library, peak_memory, resident, row, spread, timed
 
 RNG = np.random.default_rng(1)
 
 
-def best(job, repeats, clock=time.perf_counter):
+def best(job, repeats):
     """The least time in milliseconds."""
-    times = []
-    for _ in range(repeats):
-        start = clock()
-        job()
-        times.append(clock() - start)
-    return 1000 * min(times)
+    return 1000 * min(timed(job) for _ in range(repeats))
 
 
 def versus(ours, theirs, name):
@@ -39,6 +31,8 @@ def versus(ours, theirs, name):
 
 def hmmlearn_backward(order, pinned):
     """hmmlearn's scaled pass, its quicker one, over the runs of `order` soprano tokens, inputs ready."""
+    from hmmlearn import _hmmc  # here, or every worker of the window would import it
+
     lines = [encode(s, 0, s.length // SLICE)[:, 0].tolist() for s in bach().values() if s.key.minor]
     states, arcs = {}, Counter()
     for line in lines:
@@ -73,16 +67,16 @@ def chorale_task(order, ratio):
     if order != 3:
         return
     process = compile_task()
-    take, pin, times = process.sample(RNG), None, []
-    for place, pitch in zip(
-        RNG.integers(4, 14, 300).tolist(), RNG.choice([72, 74, 75], 300).tolist(), strict=True
-    ):
-        start = time.perf_counter()
+    take, pin = process.sample(RNG), None
+
+    def move(place, pitch):
+        nonlocal take, pin
         moved = At(4 * place, {pitch}, hidden=True)
         process.replace(pin, moved)
         take, pin = process.redraw(take, 4 * place - 4, 4 * place + 8, RNG), moved
-        times.append(1000 * (time.perf_counter() - start))
-    moving = float(np.median(times))
+
+    moves = zip(RNG.integers(4, 14, 300).tolist(), RNG.choice([72, 74, 75], 300).tolist(), strict=True)
+    moving = 1000 * np.median([timed(partial(move, *each)) for each in moves])
     row(
         "Move a pin, and redraw its beat and one on each side",
         versus(moving, compiling, "compiling"),
@@ -164,18 +158,28 @@ def growth():
             axis=1
         ) % 30
         lines = lines.tolist()
-        building = best(lambda lines=lines: max_order_model(lines, 8), 2)
-        tracemalloc.start()
-        model = max_order_model(lines, 8)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        compiling = best(lambda model=model: model.constrain(16, [MaxCopy(8)]), 2)
-        times = f"build {1000 * building / size:.2f} µs, compile {1000 * compiling / size:.2f} µs"
-        measured = f"{times}, peak {peak / size:.0f} bytes"
-        row(f"Max-order 8 over {size:,} symbols, for 16, per symbol", measured, "linear")
+        row(
+            f"Build max-order 8 over {size:,} symbols",
+            library(partial(max_order_model, lines), [8]),
+            "linear",
+        )
+        compiling = library(partial(max_order_model(lines, 8).constrain, 16), [[MaxCopy(8)]] * 2)
+        row("Compile that for 16 symbols", compiling, "linear")
 
 
-def product():
+def refusal():
+    """A rhyme between the ends of a line, over a vocabulary whose words are used as Zipf's law says."""
+    model = MarkovModel(RNG.zipf(1.2, (40_000, 8)) % 8000, anywhere=True)
+
+    def refuse(length):
+        with suppress(InputError):
+            model.constrain(length, [Relation(0, -1)])
+            raise AssertionError("it was not refused")
+
+    row("Refuse a product of over 20 million arcs", library(refuse, [8, 80]), "1 s")
+
+
+def product(folder):
     from chimp_studio.chorales.controls import Controls
     from chimp_studio.chorales.thesis.writer import write
     from chimp_studio.engine.construction import construct
@@ -185,61 +189,41 @@ def product():
         controls = Controls(model=name)
         for bars in (16, 160):
             score = Score(lay_bars(Meter(), bars * 4 * QUARTER))
-            taken = best(lambda s=score, c=controls: write(s, c, Region(0, s.length), RNG), 2)
-            row(f"Write {bars} bars with `{name}`, order 3", f"{taken:.0f} ms")
+            writing = library(partial(write, score, controls, Region(0, score.length)), [RNG] * 2)
+            row(f"Write {bars} bars with `{name}`, order 3", writing)
+            asked = "--model", name, "--bars", bars, "--seed", 1, "-o", folder / "piece.mid"
+            row(f"`compose --model {name} --bars {bars}`", command("compose", *asked))
         score = write(score, controls, Region(0, score.length), RNG)
-        taken = best(lambda s=score, c=controls: write(s, c, Region(40 * QUARTER, 43 * QUARTER), RNG), 5)
-        row(f"Redraw 3 beats of 160 bars with `{name}`", f"{taken:.1f} ms")
-    for text in ("KALIKIMAKA", "".join(RNG.choice(list("AEIKLMNOST"), 100))):
-        row(f"Construction steps of {len(text)} letters", f"{best(lambda t=text: construct(t, 3), 3):.1f} ms")
-        command = [
-            sys.executable,
-            "-m",
-            "chimp_studio",
-            "automaton",
-            text,
-            "--unit",
-            "letters",
-            "--count-length",
-            "8",
-        ]
-        taken = best(lambda c=command: subprocess.run(c, check=True, capture_output=True), 3)
-        row(f"`automaton --count-length 8` on {len(text)} letters", f"{taken:.0f} ms")
+        redrawing = library(partial(write, score, controls, Region(40 * QUARTER, 43 * QUARTER)), [RNG] * 5)
+        row(f"Redraw 3 beats of 160 bars with `{name}`", redrawing)
+    for text in ("KALIKIMAKA", letters(100)):
+        row(f"Construction steps of {len(text)} letters", library(partial(construct, text), [3] * 5))
+        asked = "automaton", text, "--unit", "letters", "--max-copy", 3
+        row(f"`automaton --count-length 8` on {len(text)} letters", command(*asked, "--count-length", 8))
+        row(f"`automaton --dot` on {len(text)} letters", command(*asked, "--dot", folder / "steps"))
 
 
-def panel():
-    from PySide6.QtWidgets import QApplication
+def letters(count):
+    return "".join(RNG.choice(list("AEIKLMNOST"), count))
 
-    from chimp_studio.document.project import Project
-    from chimp_studio.ui.panels.automaton import install
-    from chimp_studio.ui.window import MainWindow
-    from chimp_studio.workspace import Workspace
 
-    application = QApplication(["bench", "-platform", "offscreen"])
-    window = MainWindow(Workspace(Project(thesis_example.task()), inline=True))
-    install(window)
-    window.show()
-    page = window.show_panel("automaton")
+def panel(musician):
+    page = musician.open_panel("automaton")
     page.step.show_value(3)
-
-    def type_in(length):
-        page.text.setText("".join(RNG.choice(list("AEIKLMNOST"), length)))
-        window.workspace.jobs.settle()
-        application.processEvents()
-
-    for length in (10, 80):
-        row(
-            f"Automaton panel, from {length} new letters to the drawing",
-            f"{best(lambda n=length: type_in(n), 5):.0f} ms",
-        )
-    window.close()
+    for length in (8, 80):
+        with peak_memory() as peak:
+            times = [timed(partial(page.text.setText, letters(length)), musician.rest) for _ in range(10)]
+        measured = f"{spread(times)}, {max(peak.megabytes, resident()):.0f} MB in all"
+        row(f"Automaton panel, from {length} new letters to the drawing", measured)
 
 
 if __name__ == "__main__":
-    chorale_task(3, 5)
-    chorale_task(6, 100)
-    max_order()
-    growth()
-    product()
-    with tempfile.TemporaryDirectory() as os.environ["CHIMP_STUDIO_HOME"]:
-        panel()
+    with private_home() as home:
+        with studio() as at_the_window:  # first, while this process is small
+            panel(at_the_window)
+        chorale_task(3, 5)
+        chorale_task(6, 100)
+        max_order()
+        growth()
+        refusal()
+        product(home)

@@ -1,7 +1,6 @@
 """Redraws the thesis's figures for docs/engine.md: python -m tests.benchmarks.engine_figures"""
 
 import random
-import time
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -54,7 +53,7 @@ def times(size, length):
     constraints = [At(t, model.select(set(RNG.permutation(size)[::2].tolist()))) for t in range(length)]
     process = model.constrain(length, constraints)
     jobs = lambda: model.constrain(length, constraints), lambda: process.sample(RNG)
-    return [best(job, 9, time.process_time) for job in jobs]
+    return [best(job, 9) for job in jobs]
 
 
 def draw_times(by_alphabet, by_length):
@@ -62,8 +61,8 @@ def draw_times(by_alphabet, by_length):
     names = "Compile", "Draw one sequence"
     by_alphabet.plot(sizes, [times(size, 100) for size in sizes], "o-", label=names)
     by_length.plot(lengths, [times(100, length) for length in lengths], "o-", label=names)
-    by_alphabet.set(title="CHiMP, 100 positions", xlabel="Alphabet size", ylabel="Processor time (ms)")
-    by_length.set(title="CHiMP, 100 symbols", xlabel="Length", ylabel="Processor time (ms)")
+    by_alphabet.set(title="CHiMP, 100 positions", xlabel="Alphabet size", ylabel="Time (ms)")
+    by_length.set(title="CHiMP, 100 symbols", xlabel="Length", ylabel="Time (ms)")
 
 
 if __name__ == "__main__":

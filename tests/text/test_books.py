@@ -46,6 +46,10 @@ def test_wrapped_prose_is_cut_into_clauses(tmp_path):
     assert lines_of(tmp_path, text.encode()) == expected
 
 
+def test_a_long_list_is_cut_into_lines(tmp_path):
+    assert max(map(len, lines_of(tmp_path, b"one, two, " * 5000))) < 310
+
+
 def test_a_licence_is_no_part_of_a_book(tmp_path):
     assert lines_of(tmp_path, f"Some terms\n{BOOK}More terms\n".encode()) == GRACE.splitlines()
 
@@ -100,11 +104,13 @@ def test_what_is_no_corpus_is_refused(tmp_path):
     for data, message in (
         (b"", "no words"),
         (b"12 34\n", "no words"),
+        (rb"{\rtf1\ansi Amazing grace\par }", "not a plain text"),
         (bytes(range(256)) * 9, "not a plain text"),
     ):
         with pytest.raises(InputError, match=message):
             lines_of(tmp_path, data)
     (tmp_path / "empty").mkdir()
+    (tmp_path / "empty" / "._hidden.txt").write_text("words")
     for paths, message in (
         ((), "no books"),
         ((f"{tmp_path}/empty",), "no .txt"),
@@ -150,5 +156,8 @@ def test_a_fetch_that_fails_says_why_and_keeps_nothing(monkeypatch):
             with pytest.raises(InputError, match=message):
                 gutenberg.fetch([number])
     with pytest.raises(InputError, match="check that you are online"):
+        gutenberg.fetch([1])
+    monkeypatch.setenv("CHIMP_STUDIO_GUTENBERG", "no address")
+    with pytest.raises(InputError, match="not a web address"):
         gutenberg.fetch([1])
     assert not [*user_folder("books").iterdir()]

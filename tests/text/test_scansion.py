@@ -76,12 +76,40 @@ def test_pasted_text_is_cut_into_stanzas_without_their_numbers():
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Verse 1]\nOne\n10 days\n[Verse 2]\nThree\nFour",
+        "(1) One\n10 days\n(2) Three\nRefrain: Four",
+        "I.\nOne\n10 days\nII.\nThree\n[Chorus]\nFour",
+        "Verse 9:\nOne\n10 days\n10 Three\nREFRAIN\nFour",
+        "One\n\n10 days\n\n\nThree\n\nFour\n",
+        "One\r\r\n10 days\r\r\n\r\r\nThree\r\r\nFour",
+    ],
+)
+def test_verses_are_found_however_they_are_set_out(text):
+    assert stanzas(text) == [["One", "10 days"], ["Three", "Four"]]
+
+
+def test_words_are_parted_and_joined_as_people_type_them():
+    assert sung("A -maz -ing Glo - - - ri - a") == "A-maz-ing Glo-ri-a"
+    assert sung("love & grace...how sweet!the sound") == "love & grace... how sweet! the sound"
+
+
+@pytest.mark.parametrize("piece", ["ble", "a'", "!", "\u0301"])
+def test_an_endless_word_is_refused(piece):
+    with pytest.raises(InputError, match="too long for a word"):
+        scan("go" + piece * 9000 + "o")
+
+
 def test_metres_and_schemes():
     assert parse_metre("C.M.") == parse_metre("8686") == parse_metre("86.86") == (8, 6, 8, 6)
     assert parse_metre("10 10") == (10, 10) and parse_metre("8.7.8.7.D") == (8, 7) * 4
     assert [line.beats for line in metre_lines("7.7")] == ["1010101"] * 2
     assert rhyme_groups("abab", 8) == [[0, 2], [1, 3], [4, 6], [5, 7]]
     assert rhyme_groups("XAXA", 4) == [[1, 3]] and rhyme_groups("", 4) == []
+    assert parse_metre("D.C.M.") == parse_metre("8–6–8–6 (D)") == parse_metre("8:6:8:6 d.") == (8, 6) * 4
+    assert rhyme_groups("A-B-C-B", 4) == rhyme_groups("-a-a", 4) == [[1, 3]]
     for bad in ("", "8.0", "99.x", "eight"):
         with pytest.raises(InputError, match="not a hymn metre"):
             parse_metre(bad)

@@ -37,7 +37,7 @@ def with_pins(
 
 
 def _parse(text: str, lines: Sequence[Line]) -> tuple[int, int, str]:
-    match = re.fullmatch(r"\s*(\d{1,4})\s*:\s*(\d{1,4})\s*=\s*(\S.*?)\s*", text)
+    match = re.fullmatch(r"(\d{1,4})\s*:\s*(\d{1,4})\s*=\s*(\S.*)", text.strip())
     if not match:
         raise InputError(f"“{text}” is not a pin; write line, syllable and word like 1:2=grace.")
     number, at = int(match[1]) - 1, int(match[2]) - 1

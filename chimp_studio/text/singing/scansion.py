@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice, product
+from itertools import groupby, islice, pairwise, product
 from statistics import fmean
 from typing import NamedTuple
 
 from chimp_studio.errors import InputError
 from chimp_studio.text.singing.sounds import variants
-from chimp_studio.text.spelling import plain, straighten
+from chimp_studio.text.spelling import LONGEST_WORD, plain, straighten
 from chimp_studio.text.verse import STRONG, WEAK
 
 # How much each short word leans towards a strong beat, from -1 to 1; any other leans by _CONTENT.
@@ -25,6 +25,10 @@ _CONTENT = 0.4
 _FEET = ("01", "10", "100", "010", "001")
 _MOST_READINGS = 64
 _MOST_LETTERS = 30_000
+_VERSE_NUMBER = re.compile(
+    r"\s*(?:[\[(]?(?i:verse\s*)?\d\d?(?:[.):\]]+(?!\d)|\s*$)|(?i:verse\s*)?(?:\d\s|\d\d\s+(?![a-z]))|[IVX]+\.\s*$)"
+)
+_REFRAIN = re.compile(r"(?i)\s*[\[(]?(?:refrain|chorus)(?:[:\])]+|\.?\s*$)")
 
 
 class Sung(NamedTuple):
@@ -96,27 +100,39 @@ def beats_of(lines: Sequence[Sequence[Sung]]) -> str:
 
 
 def stanzas(text: str) -> list[list[str]]:
-    """Pasted text as stanzas of lines, without the verses' numbers."""
+    """Pasted text as stanzas of lines, without the verses' numbers or the word “Refrain”."""
+    _check_length(text)
     found: list[list[str]] = [[]]
-    if len(text) > _MOST_LETTERS:
-        raise InputError(f"That text is too long to sing; it can have at most {_MOST_LETTERS:,} letters.")
-    for row in straighten(text).splitlines():
-        words = re.sub(r"(?i)^\s*(verse\s*)?\d{1,2}(?:[.):]|\s|$)", "", row)
-        if found[-1] and (words != row or not plain(row)):
+    for row in _single_spaced(straighten(text).strip().splitlines()):
+        label = _VERSE_NUMBER.match(row) or _REFRAIN.match(row)
+        if found[-1] and (not plain(row) or (label and label.re is _VERSE_NUMBER)):
             found.append([])
-        if plain(words):
+        if plain(words := row[label.end() if label else 0 :]):
             found[-1].append(words.strip())
     return [stanza for stanza in found if stanza]
 
 
+def _check_length(text: str) -> None:
+    if len(text) > _MOST_LETTERS:
+        raise InputError(f"That text is too long to sing; it can have at most {_MOST_LETTERS:,} letters.")
+
+
+def _single_spaced(rows: list[str]) -> list[str]:
+    """Text from a web page may have a blank row after every line, and more between verses."""
+    runs = [(blank, len(list(run))) for blank, run in groupby(rows, key=lambda row: not row.strip())]
+    if {blank for blank, length in runs if length > 1} != {True}:
+        return rows
+    return [row for before, row in pairwise(["", *rows]) if not before.strip()]
+
+
 def _split(line: str) -> list[str]:
     """Words with their punctuation. “th' eternal” is one, since “th'” has no note of its own."""
-    line = re.sub(
-        r"(?<=\w)(?:- | - )(?=[a-z])", "-", straighten(line).replace("\u00ad", "-").replace("--", "—")
-    )
+    _check_length(line)
+    line = straighten(line).replace("\u00ad", "-").replace("--", "—").replace("_", " ")
+    line = re.sub(r"(?<=\w)(?:- |(?: -)+ ?)(?=[^\W\dA-Z])", "-", line)
     words: list[str] = []
     waiting = ""
-    for piece in re.sub(r"([—–,;]+)(?=[^\W\d])", r"\1 ", line.replace("_", " ")).split():
+    for piece in re.sub(r"([—–,;:!?…]|\.\.)(?=[^\W\d])", r"\1 ", line).split():
         if piece.lower() in ("th'", "t'") or not (words or plain(piece)):
             waiting += piece
         elif plain(piece):
@@ -129,6 +145,8 @@ def _split(line: str) -> list[str]:
 
 def _readings(spelling: str) -> list[Sung]:
     """A hyphen overrides the split, though each part of a compound like “ever-living” is divided."""
+    if len(spelling) > LONGEST_WORD:
+        raise InputError(f"“{spelling[:20]}…” is too long for a word; the most is {LONGEST_WORD} letters.")
     word = plain(re.sub(r"(?i)^\W*th?'(?=[aeiouh]\w\w)", "", spelling))
     sounds = variants(word)
     if re.search(r"(?i)[èé]d\W*$", spelling):

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
 
 from chimp_studio.engine.diagram import Diagram, write_dot_files
 from chimp_studio.ui.panels.automaton_view import DiagramView
 from chimp_studio.ui.widgets import Choice, Number, button, form, label, row
 from chimp_studio.ui.window import MainWindow
+from chimp_studio.ui.words.fields import Text
 
 _EXAMPLES = {"letters": "KALIKIMAKA", "words": "can you can a can as a canner can can a can"}
 _STEPS = {
@@ -18,22 +19,17 @@ _STEPS = {
 }
 
 
-def _field(name: str, text: str, placeholder: str) -> QLineEdit:
-    field = QLineEdit(text, placeholderText=placeholder)
-    field.setAccessibleName(name)
-    return field
-
-
 class AutomatonPanel(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._window = window
         self.diagrams: list[Diagram] = []
-        self.text = _field("Text", _EXAMPLES["letters"], "A short text")
+        self.text = Text("Text", "A short text")
+        self.text.setText(_EXAMPLES["letters"])
         self.unit = Choice("Read as", [(unit.title(), unit) for unit in _EXAMPLES], self._change_unit)
         self.limit = Number("Longest copy", 1, 12)
         self.limit.setValue(3)
-        self.attempt = _field("Try", "", "Is this accepted?")
+        self.attempt = Text("Try", "Is this accepted?")
         for changed in (self.text.textChanged, self.attempt.textChanged, self.limit.valueChanged):
             changed.connect(self._ask)
         self.step, self._large_step = (

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QProgressBar, QTreeWidget, QTreeWidgetItem
 
 from chimp_studio.errors import InputError
 from chimp_studio.text import gutenberg
@@ -11,6 +11,7 @@ from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.widgets import form, label
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.desk import Desk
+from chimp_studio.ui.words.fields import Text
 
 _CHANNEL = "fetching"
 
@@ -35,8 +36,7 @@ class BooksDialog(Dialog):
                 0, Qt.CheckState.Checked if shelf == "hymnals" else Qt.CheckState.Unchecked
             )
         self.tree.expandAll()
-        self.others = QLineEdit(placeholderText="their numbers at Project Gutenberg", maxLength=200)
-        self.others.setAccessibleName("Other books")
+        self.others = Text("Other books", "their numbers at Project Gutenberg")
         self.bar = QProgressBar(maximum=100, value=0)
         self.bar.setAccessibleName("Progress")
         self.stage = label(

@@ -1,7 +1,5 @@
 """Two ways to a new piece that start from words: your own, or a whole hymn by the model."""
 
-from PySide6.QtWidgets import QLineEdit
-
 from chimp_studio.document.project import Project
 from chimp_studio.document.words import MOST_VERSES, Shape, with_words
 from chimp_studio.text.spelling import split_list
@@ -12,7 +10,7 @@ from chimp_studio.ui.fields import KeyField, meter_field
 from chimp_studio.ui.widgets import Number, form, label, suggesting
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.desk import SETTING, Desk
-from chimp_studio.ui.words.typing_dialog import text_box
+from chimp_studio.ui.words.fields import Text, text_box
 from chimp_studio.workspace.composing import SEEDS, take_task
 
 _CHANNEL = "new hymn"
@@ -66,8 +64,7 @@ class HymnDialog(_NewPiece):
         self.rhyme = suggesting("Rhyme", ("ABCB", "ABAB", "AABB", "ABBA"), "none")
         self.verses = Number("Verses", 1, MOST_VERSES)
         self.verses.setValue(3)
-        self.themes = QLineEdit(placeholderText="words for every verse, if you like", maxLength=200)
-        self.themes.setAccessibleName("Must appear")
+        self.themes = Text("Must appear", "words for every verse, if you like")
         self.stage = label(role="hint")
         self.add(
             form(

@@ -1,11 +1,10 @@
 """The Words panel: writing verses, asking things of one word or of all, copied spans, and the books."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QListWidget, QProgressBar
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QListWidget, QProgressBar
 
 from chimp_studio.document.pins import Edit
 from chimp_studio.document.revising import with_controls
@@ -16,27 +15,7 @@ from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.widgets import Choice, Number, button, form, label, row, sentence_list
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.desk import Desk, Place
-
-MODEL_NAMES = (("Studio", "studio"), ("CHiMP, as in the thesis", "chimp"), ("CoMP, as in the thesis", "comp"))
-
-
-class Text(QLineEdit):
-    """A line of text. `chosen` hears only the user, and only once a change is finished."""
-
-    def __init__(self, name: str, example: str, chosen: Callable[[str], object]) -> None:
-        super().__init__(placeholderText=example, maxLength=2000)
-        self.setAccessibleName(name)
-        self._chosen = chosen
-        self.editingFinished.connect(self._finish)
-
-    def show_value(self, text: str) -> None:
-        if not self.isModified() and text != self.text():
-            self.setText(text)
-
-    def _finish(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            self._chosen(self.text())
+from chimp_studio.ui.words.fields import MODEL_NAMES, Text
 
 
 class WordsPanel(Panel):
@@ -60,10 +39,8 @@ class WordsPanel(Panel):
         self.letter = Text("First letter", "any", partial(desk.hint, "letter"))
         self.rhymes_with = Text("Rhymes with", "anything", partial(desk.hint, "rhyme"))
         self.limit = Number("Longest copy, in words", 1, 99, self._set_limit)
-        self.quotes = sentence_list("Copied words")
+        self.quotes = sentence_list("Copied words", self._go_to_quote)
         self.quotes.setFixedHeight(84)
-        self.quotes.itemActivated.connect(self._go_to_quote)
-        self.quotes.itemClicked.connect(self._go_to_quote)
         self.scripture = QCheckBox("The Psalms and other books of the Bible")
         self.scripture.clicked.connect(lambda checked: desk.set_books(scripture=checked))
         self.books = QListWidget()
@@ -142,10 +119,10 @@ class WordsPanel(Panel):
         self.workspace.apply(Edit("Change copy limit", limited), gesture)
         self.desk.steer("Change copy limit", gesture)
 
-    def _go_to_quote(self) -> None:
-        for quote in self.desk.quotes[self.quotes.currentRow() :][:1]:
-            self.main.timeline.reveal(quote.start)
-            self.desk.choose(Place(quote.verse, quote.start))
+    def _go_to_quote(self, number: int) -> None:
+        quote = self.desk.quotes[number]
+        self.main.timeline.reveal(quote.start)
+        self.desk.choose(Place(quote.verse, quote.start))
 
     def _add_files(self) -> None:
         self.desk.add_books(

@@ -1,7 +1,5 @@
 """Typing or pasting all the verses, to be laid under the present tune."""
 
-from PySide6.QtWidgets import QPlainTextEdit
-
 from chimp_studio.document.pins import Edit
 from chimp_studio.document.words import Worded
 from chimp_studio.text.singing.underlay import frame, text_of
@@ -9,18 +7,10 @@ from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.widgets import button, label
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.desk import SETTING, Desk
+from chimp_studio.ui.words.fields import text_box
+from chimp_studio.ui.words.hymn_dialogs import TuneDialog
 
 _CHANNEL = "typed words"
-
-
-def text_box(text: str) -> QPlainTextEdit:
-    box = QPlainTextEdit(text, tabChangesFocus=True)
-    box.setAccessibleName("Words")
-    box.setPlaceholderText(
-        "A line to a row, with a blank row between verses. A hyphen divides a word: bless-ed."
-    )
-    box.setMinimumSize(440, 260)
-    return box
 
 
 class TypingDialog(Dialog):
@@ -50,7 +40,6 @@ class TypingDialog(Dialog):
             *arguments,
             done=self._lay,
             failed=self.problem.setText,
-            worker="analyst",
         )
 
     def _lay(self, worded: Worded) -> None:
@@ -58,8 +47,6 @@ class TypingDialog(Dialog):
         self.accept()
 
     def _new_tune(self) -> None:
-        from chimp_studio.ui.words.hymn_dialogs import TuneDialog
-
         dialog = TuneDialog(self.main, self._desk)
         dialog.text.setPlainText(self.text.toPlainText())
         self.reject()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from chimp_studio.text.controls import WordControls
 from chimp_studio.text.spelling import split_list
@@ -11,7 +11,7 @@ from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.widgets import Choice, Number, button, form, label, sentence_list
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.desk import Desk
-from chimp_studio.ui.words.panel import MODEL_NAMES
+from chimp_studio.ui.words.fields import MODEL_NAMES, Text
 
 _COUNT = 12
 
@@ -21,9 +21,9 @@ class WordplayPanel(Panel):
         super().__init__(window)
         self.desk = desk
         self._seed = 0
-        self.items = _field("To remember", "Mercury Venus Earth Mars")
-        self.template = _field("Template", "none, or: adjective noun verb")
-        self.letter = _field("Letter", "s")
+        self.items = Text("To remember", "Mercury Venus Earth Mars")
+        self.template = Text("Template", "none, or: adjective noun verb")
+        self.letter = Text("Letter", "s")
         self.length = Number("Words", 1, 30)
         self.length.setValue(6)
         self.model, self.order = Choice("Model", MODEL_NAMES), Number("Order", 0, 2)
@@ -98,9 +98,3 @@ class WordplayPanel(Panel):
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.results.currentItem().text())
         self.workspace.say("Copied.")
-
-
-def _field(name: str, example: str) -> QLineEdit:
-    field = QLineEdit(placeholderText=example, maxLength=1000)
-    field.setAccessibleName(name)
-    return field
