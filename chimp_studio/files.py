@@ -7,6 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
+# The encodings to expect. On equal terms, an English hymn's few accents would pass for Czech or Japanese.
+_HEAD_STARTS = {"cp1252": 0.05} | dict.fromkeys(
+    ("utf_16", "cp1250", "cp1251", "koi8_r", "cp1253", "cp1255", "cp932", "gb18030", "cp949"), 0.0
+)
 
 
 def resource(name: str) -> Path:
@@ -30,9 +34,15 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
     from charset_normalizer.utils import any_specified_encoding
 
-    # Given more to choose from, the guess takes an English hymn's few accents for Czech or Japanese.
-    likely = [any_specified_encoding(data) or "utf_8", "utf_8", "utf_16", "cp1252", "cp1251", "cp1253"]
-    return str(from_bytes(data, 1, 2**14, threshold=1.0, cp_isolation=likely).best() or "")
+    starts = _HEAD_STARTS | {any_specified_encoding(data) or "utf_8": 1.0, "utf_8": 2.0}
+    readings = from_bytes(data, steps=1, chunk_size=2**14, threshold=1.0, cp_isolation=list(starts))
+    return str(
+        min(
+            readings,
+            key=lambda r: r.chaos - max(map(starts.__getitem__, r.could_be_from_charset)),
+            default="",
+        )
+    )
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -26,11 +26,10 @@ def run(arguments: argparse.Namespace) -> int:
         sources, files.destinations(arguments, [s.stem for s in sources], sources), strict=True
     ):
         try:
-            project = files.read(source, arguments, voice=voice)
+            files.write(files.read(source, arguments, voice=voice), path, arguments)
         except (InputError, OSError) as error:
             # One bad file does not hold up the rest of a folder.
-            print(complaint(error), file=sys.stderr)
+            sentence = complaint(error)
+            print(sentence if source.name in sentence else f"{source.name}: {sentence}", file=sys.stderr)
             status = 2
-        else:
-            files.write(project, path, arguments)
     return status

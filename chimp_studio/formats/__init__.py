@@ -7,7 +7,7 @@ from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
 from chimp_studio.files import write_atomically
 from chimp_studio.formats.options import Choices, Offer, Opened, Printing
-from chimp_studio.formats.refusals import Unreadable, contents
+from chimp_studio.formats.refusals import Unreadable, contents, reopenable
 from chimp_studio.music import Score
 
 __all__ = [
@@ -63,7 +63,7 @@ def read_as(path: Path, choices: Choices) -> Opened:
 
         return import_piece(data, path, kind, choices)
     except Unreadable as refusal:
-        raise InputError(f"“{path.name}” {refusal}.") from refusal
+        raise refusal.of(path.name) from refusal
 
 
 def write(project: Project, path: Path, **options: Any) -> None:
@@ -85,7 +85,7 @@ def _encoded(project: Project, extension: str, printing: Printing) -> bytes:
     if extension in (".mid", ".midi"):
         from chimp_studio.formats.writing import midi
 
-        return midi.encode(project)
+        return reopenable(midi.encode(project))
     if extension == ".wav":
         from chimp_studio.playback.rendering import render_wav
 
@@ -94,8 +94,8 @@ def _encoded(project: Project, extension: str, printing: Printing) -> bytes:
         return _engraved(project.score, extension, printing)
     from chimp_studio.formats.writing import musicxml
 
-    text = musicxml.document(project.score, printing)
-    return musicxml.compressed(text) if extension == ".mxl" else text.encode()
+    data = reopenable(musicxml.document(project.score, printing).encode())
+    return musicxml.compressed(data) if extension == ".mxl" else data
 
 
 def _engraved(score: Score, extension: str, printing: Printing) -> bytes:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from chimp_studio.chorales.chords import name_chord, parse_chord
 from chimp_studio.errors import InputError
-from chimp_studio.formats.xml_text import escaped
+from chimp_studio.formats.safe_text import escaped
 from chimp_studio.music import Key
 from chimp_studio.music.pitch import pitch_class, spelling_name, spelling_of
 

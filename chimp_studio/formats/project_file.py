@@ -12,6 +12,8 @@ import msgspec
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
 from chimp_studio.formats.options import Opened
+from chimp_studio.formats.refusals import Unreadable, reopenable
+from chimp_studio.formats.safe_text import legal
 from chimp_studio.formats.soundness import flaws
 
 FORMAT = "chimp-studio"
@@ -24,28 +26,38 @@ def encode(project: Project) -> bytes:
     plain = msgspec.to_builtins(project, enc_hook=lambda scalar: scalar.item())
     try:
         _checked(plain)
+        data = _laid_out({"format": FORMAT, "version": VERSION, "project": plain}, b"\n")
     except InputError as error:
         raise InputError(f"The project cannot be saved as it stands: {error}.") from error
-    return _laid_out({"format": FORMAT, "version": VERSION, "project": plain}, b"\n") + b"\n"
+    except UnicodeEncodeError as error:
+        raise InputError(f"The project cannot be saved: “{legal(error.object)}” is not Unicode.") from error
+    return reopenable(data + b"\n")
 
 
 def decode(data: bytes, name: str) -> Opened:
     try:
+        return _opened(data)
+    except Unreadable as refusal:
+        raise refusal.of(name) from refusal
+
+
+def _opened(data: bytes) -> Opened:
+    try:
         # Editors on Windows put a byte order mark before the text.
         document = msgspec.json.decode(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"“{name}” is damaged or is not a CHiMP Studio project ({error}).") from error
+        raise Unreadable(f"is damaged or is not a CHiMP Studio project ({error})") from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError(f"“{name}” is not a CHiMP Studio project.")
+        raise Unreadable("is not a CHiMP Studio project")
     version = document.get("version")
     if not isinstance(version, int) or version < 1:
-        raise InputError(f"“{name}” is damaged: it has no version number.")
+        raise Unreadable("is damaged: it has no version number")
     if version > VERSION:
-        raise InputError(f"“{name}” was saved by a newer CHiMP Studio; update the program to open it.")
+        raise Unreadable("was saved by a newer CHiMP Studio; update the program to open it")
     try:
         project = _checked(document.get("project"))
     except InputError as error:
-        raise InputError(f"“{name}” is damaged: {error}.") from error
+        raise Unreadable(f"is damaged: {error}") from error
     unknown = ", ".join(_unknown_fields(document["project"], project))
     report = (f"Left out settings that this release does not know: {unknown}.",) if unknown else ()
     return Opened(project, report, imported=False)

@@ -35,6 +35,10 @@ def flaws(project: Project) -> Iterator[str]:
             yield f"the take “{take.name}” has an impossible region"
 
 
+def possible_meter(meter: Meter) -> bool:
+    return 1 <= meter.top <= 99 and meter.bottom in (1, 2, 4, 8, 16, 32)
+
+
 def _all_in(values: Iterable[float], lowest: float, highest: float) -> bool:
     return all(lowest <= value <= highest for value in values)
 
@@ -48,7 +52,7 @@ def _bar_flaws(bars: tuple[Bar, ...]) -> Iterator[str]:
         yield f"it has {len(bars):,} bars, where a piece has from 1 to {MAX_BARS:,}"
     end = 0
     for number, bar in enumerate(bars, 1):
-        if not (1 <= bar.meter.top <= 99 and bar.meter.bottom in (1, 2, 4, 8, 16, 32)):
+        if not possible_meter(bar.meter):
             yield f"bar {number} has the time signature {bar.meter}"
         if bar.start != end:
             yield f"bar {number} does not start where the one before it ends"

@@ -65,3 +65,11 @@ def test_pdf_needs_no_screen(folder):
     command = [sys.executable, "-m", "chimp_studio", "convert", "Tunes.chimp", "-o", "a.pdf"]
     run = subprocess.run(command, env=bare, capture_output=True, check=True)
     assert run.stderr == b"" and (folder / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_piece_that_cannot_be_written_does_not_hold_up_the_rest(folder, capsys, monkeypatch):
+    monkeypatch.setattr("chimp_studio.formats.engraving.pages._TALLEST", 1200)
+    formats.write(hymn(16), folder / "long.chimp")
+    assert convert("long.chimp Tunes.chimp -o out --format svg") == 2
+    assert [path.name for path in (folder / "out").iterdir()] == ["Tunes.svg"]
+    assert capsys.readouterr().err.startswith("long.chimp: The piece is too long")

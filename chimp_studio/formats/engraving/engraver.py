@@ -30,6 +30,7 @@ _COMMON = {
 }
 _SHAPES = ("ellipse", "path", "polygon", "polyline", "rect")
 _QUARTER_NOTE = "\ueca5"
+_UNDERSCORE = "\uf500"  # a stand-in, since verovio takes the real one in a word for an elision
 # The music font's characters, which no text font has.
 _SIGNS = str.maketrans(
     {
@@ -40,6 +41,7 @@ _SIGNS = str.maketrans(
         "\ue262": "♯",
         "\ue551": "‿",
         _QUARTER_NOTE: "",
+        _UNDERSCORE: "_",
     }
 )
 
@@ -57,7 +59,7 @@ def engrave(musicxml: str, **options: Any) -> int:
     toolkit = _toolkit()
     toolkit.resetOptions()
     toolkit.setOptions(_COMMON | options)
-    if not toolkit.loadData(musicxml):
+    if not toolkit.loadData(musicxml.replace("_", _UNDERSCORE)):
         raise InputError("The score could not be engraved.")
     return int(toolkit.getPageCount())
 

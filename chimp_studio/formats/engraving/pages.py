@@ -1,13 +1,14 @@
 """A whole score as SVG: on sheets of paper, or as one tall picture."""
 
 from textwrap import wrap
+from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from chimp_studio.errors import InputError
 from chimp_studio.formats.engraving import engraver
 from chimp_studio.formats.options import Printing
+from chimp_studio.formats.safe_text import legal
 from chimp_studio.formats.writing import musicxml
-from chimp_studio.formats.xml_text import legal
 from chimp_studio.music import Score
 
 PAPER_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
@@ -43,6 +44,11 @@ def _lay_out(score: Score, printing: Printing, **options: object) -> int:
     )
 
 
+def _ems(letter: str) -> float:
+    """About how wide it is."""
+    return 1.0 if east_asian_width(letter) in "WF" else 0.7 if letter.isupper() else 0.5
+
+
 def _finished(number: int, score: Score) -> bytes:
     svg = engraver.page(number)
     width, height = map(int, svg.attrib["viewBox"].split()[2:])
@@ -50,8 +56,8 @@ def _finished(number: int, score: Score) -> bytes:
     svg.insert(0, Element("rect", width=str(width), height=str(height), fill="white"))
 
     def write(words: str, x: int, y: int, size: int, anchor: str) -> None:
-        # A long line shrinks to fit, at about half an em to the letter.
-        size = min(size, int(2 * (width - 20 * _MARGIN) / max(1, len(words))))
+        # A long line shrinks to fit.
+        size = max(1, min(size, int((width - 20 * _MARGIN) / max(1, sum(map(_ems, words))))))
         style = {"font-family": engraver.FONT, "font-size": str(size), "text-anchor": anchor}
         SubElement(svg, "text", style, x=str(x), y=str(y)).text = legal(words)
 

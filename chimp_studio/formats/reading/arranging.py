@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from chimp_studio.chorales.controls import CHOIR, PITCHES
-from chimp_studio.chorales.keyfinding import find_key
+from chimp_studio.chorales.keyfinding import find_key, find_keys
 from chimp_studio.chorales.spelling import spell
 from chimp_studio.document.project import Project
 from chimp_studio.formats.options import Choices, Offer, Opened
@@ -17,8 +17,8 @@ from chimp_studio.formats.reading.sheet import Sheet
 from chimp_studio.formats.reading.strands import tie_up
 from chimp_studio.formats.reading.verses import verses_of
 from chimp_studio.formats.refusals import Unreadable
+from chimp_studio.formats.safe_text import legal
 from chimp_studio.music import REST, SOPRANO, VOICE_NAMES, VOICES, Key, KeyChange, Line, Note, Score
-from chimp_studio.music.note import within
 
 _QUALIFIER = re.compile(r"( (?:that|with|of|at|beyond) )")  # ends the noun that takes the plural
 _NO_SIGNATURE = Key(99)  # favours none of the real ones
@@ -34,7 +34,7 @@ def arrange(sheet: Sheet, choices: Choices) -> Opened:
         sheet.remark("Repeats were written out.")
     elif has_repeats:
         sheet.remark("Repeat signs were left out, and every bar is taken once.")
-    parts = _parts(sheet)
+    parts, bars = _parts(sheet), bars_of(sheet)
     if choices.parts == ():
         raise Unreadable("needs at least one part to be chosen")
     numbers = choices.parts or tuple(index + 1 for index in casting.sensible_choice(parts))
@@ -45,7 +45,6 @@ def arrange(sheet: Sheet, choices: Choices) -> Opened:
     if spare := [f"{number} {part}" for number, part in enumerate(parts, 1) if number not in numbers]:
         sheet.remark(f"Parts left out: {'; '.join(spare)}.")
     lines, voice = _lines(sheet, chosen, choices)
-    bars = bars_of(sheet)
     length = bars[-1].end
     score = Score(
         bars,
@@ -65,7 +64,7 @@ def arrange(sheet: Sheet, choices: Choices) -> Opened:
         misfit=len(lines) < len(VOICES) and _misfit(sheet, lines),
         has_repeats=has_repeats,
     )
-    return Opened(Project(score), (*sheet.remarks, *_losses(sheet)), offer)
+    return Opened(Project(score), (*map(legal, sheet.remarks), *_losses(sheet)), offer)
 
 
 def _parts(sheet: Sheet) -> list[Part]:
@@ -156,14 +155,13 @@ def _keys(sheet: Sheet, score: Score) -> tuple[KeyChange, ...]:
         sheet.remark(f"The file names no key; the notes suggest {key}.")
         return (KeyChange(0, key),)
     changes[0] = changes[0]._replace(tick=0)
-    if not sheet.key_sure:
-        for index, (start, key) in enumerate(changes):
-            end = changes[index + 1].tick if index + 1 < len(changes) else score.length
-            voices = tuple(within(line, start, end) for line in score.voices)
-            if sum(map(len, voices)) >= _FEWEST_FOR_A_MODE:
-                found = find_key(replace(score, voices=voices, keys=(KeyChange(0, key),)))
-                changes[index] = KeyChange(start, markings.on_signature(key, found))
-    return tuple(changes)
+    if sheet.key_sure:
+        return tuple(changes)
+    found = find_keys(replace(score, keys=tuple(changes)), _FEWEST_FOR_A_MODE)
+    return tuple(
+        KeyChange(tick, markings.on_signature(written, heard.key))
+        for (tick, written), heard in zip(changes, found, strict=True)
+    )
 
 
 def _spelled(score: Score) -> tuple[Line, ...]:

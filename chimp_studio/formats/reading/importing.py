@@ -6,6 +6,7 @@ from chimp_studio.formats.options import Choices, Opened
 from chimp_studio.formats.reading.arranging import arrange
 from chimp_studio.formats.reading.sheet import Sheet
 from chimp_studio.formats.refusals import Unreadable
+from chimp_studio.formats.safe_text import tidy
 
 _SIGNS = {
     b"MThd": "MIDI",
@@ -24,8 +25,7 @@ def import_piece(data: bytes, path: Path, kind: str, choices: Choices) -> Opened
     sheet = _sheet(data, kind, choices.tune or 1)
     if len(sheet.tunes) > 1 and choices.tune is None:
         sheet.remarks.insert(0, f"Took the first of {len(sheet.tunes):,} tunes, “{sheet.tunes[0]}”.")
-    # A file's name may hold bytes that are not text.
-    sheet.title = sheet.title or path.stem.encode(errors="replace").decode()
+    sheet.title, sheet.composer = tidy(sheet.title) or tidy(path.stem), tidy(sheet.composer)
     return arrange(sheet, choices)
 
 

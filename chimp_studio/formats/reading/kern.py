@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 
-from chimp_studio.formats.reading.sheet import Measure, Sheet, Staff, Tone, limit_bars, text_of
+from chimp_studio.formats.reading.sheet import Measure, Sheet, Staff, Tone, limit_bars, limit_parts, text_of
 from chimp_studio.formats.refusals import Unreadable
+from chimp_studio.formats.safe_text import unescaped
 from chimp_studio.music import MODES, QUARTER, REST, Key, Meter, Syllable
 from chimp_studio.music.pitch import pitch_class, spelling_of
 
@@ -60,10 +61,11 @@ class _Reader:
     def take(self, row: str) -> None:
         if record := re.match(r"!!!(OTL|COM)(?:@+\w+)?:\s*(.*)", row):
             field = "title" if record[1] == "OTL" else "composer"
-            setattr(self.sheet, field, getattr(self.sheet, field) or record[2])
+            setattr(self.sheet, field, getattr(self.sheet, field) or unescaped(record[2]))
         if not row or row.startswith("!"):
             return
         tokens = re.split(r"\t+", row)
+        limit_parts(len(tokens))
         if not self.spines:
             if row.startswith("**"):
                 self._begin(tokens)
@@ -148,6 +150,7 @@ class _Reader:
         measure, tick = self.sheet.measures[-1], round(self._now)
         if tick == measure.start:
             measure.meter, measure.endings = self._meter, self._endings
+        limit_bars((tick - measure.start) / (self._meter or Meter(8, 4)).bar_ticks)
         grace, layer, staff = False, 0, None
         for token, spine in zip(tokens, self.spines, strict=True):
             if spine.kind == "**kern":
@@ -155,7 +158,7 @@ class _Reader:
                 grace |= token != "." and self._notes(token, spine, layer)
             elif spine.kind in _WORDS and token not in (".", "|") and (text := token.strip("-_| ")):
                 words = spine.staff.words.setdefault((1, spine.line), [])
-                words.append(Syllable(tick, text, token.endswith("-")))
+                words.append(Syllable(tick, unescaped(text), token.endswith("-")))
         if not grace:
             self._now = min((s.free_at for s in self.spines if s.free_at > self._now), default=self._now)
 
@@ -180,7 +183,7 @@ class _Reader:
         return False
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _parsed(note: str) -> tuple[Fraction | None, int, int | None]:
     """Length in ticks, pitch and spelling."""
     length = None
@@ -188,7 +191,8 @@ def _parsed(note: str) -> tuple[Fraction | None, int, int | None]:
         wholes = (
             Fraction(int(value[2] or 1), int(value[1])) if int(value[1]) else Fraction(2 ** len(value[1]))
         )
-        length = 4 * QUARTER * wholes * (2 - Fraction(1, 2 ** note.count(".")))
+        # Left exact, many unlike tuplets would sum to fractions thousands of digits long.
+        length = (4 * QUARTER * wholes * (2 - Fraction(1, 2 ** note.count(".")))).limit_denominator(256)
     if "r" in note:
         return length, REST, None
     letters = re.findall(r"[A-Ga-g]", note)

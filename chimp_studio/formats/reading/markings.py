@@ -32,7 +32,9 @@ def phrases(parts: list[Part], score: Score) -> tuple[PhraseEnd, ...]:
         note = note_at(top, mark.end - 1)
         if note and (not ends or ends[-1].end <= mark.start):
             start = max(mark.start if note.pitch == REST else note.start, ends[-1].end if ends else 0)
-            ends.append(PhraseEnd(start, (mark.end if note.pitch == REST else note.end) - start))
+            end = mark.end if note.pitch == REST else note.end
+            if start < end:
+                ends.append(PhraseEnd(start, end - start))
     return tuple(ends)
 
 

@@ -6,8 +6,8 @@ from statistics import fmean
 
 from chimp_studio.formats.reading.midi_clock import Clock
 from chimp_studio.formats.reading.midi_events import Events, events_of
-from chimp_studio.formats.reading.midi_words import syllables
-from chimp_studio.formats.reading.sheet import Sheet, Staff, Tone, limit_bars
+from chimp_studio.formats.reading.midi_words import as_written, syllables
+from chimp_studio.formats.reading.sheet import Sheet, Staff, Tone, limit_bars, limit_parts
 from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.music import QUARTER, REST, Key, Meter
 
@@ -22,6 +22,7 @@ def read(data: bytes) -> Sheet:
     presses = [press for each in events.presses.values() for press in each]
     if not presses:
         raise Unreadable("holds only drums" if sheet.left_out else "holds no notes")
+    limit_parts(len(events.presses))
     longest = max((Meter(*m).bar_ticks for _, m in events.meters), default=0) or Meter().bar_ticks
     limit_bars(max(press.start for press in presses) / longest - 1)
     if events.pedalled:
@@ -65,11 +66,12 @@ def _add_words(sheet: Sheet, events: Events, clock: Clock, staves: dict[tuple[in
         karaoke = any(
             text.startswith(("@K", "@L", "@T", "\\")) for each in events.texts.values() for _, text in each
         )
-        sung = ([(time, text) for time, text in each if text[:1] != "@"] for each in events.texts.values())
-        lyrics = {(-1, 1): max(sung, key=len)} if karaoke else {}
+        untagged = ([event for event in each if event[1][:1] != "@"] for each in events.texts.values())
+        lyrics = {(-1, 1): max(untagged, key=len)} if karaoke else {}
     onsets = {id(staff): {tone.start for tone in staff.layers[1]} for staff in sheet.staves}
     for (track, _), texts in sorted(lyrics.items()):
-        verse = syllables(sheet, [(clock.tick(time), text) for time, text in texts])
+        sung = [(clock.tick(time), text) for time, text in texts]
+        verse = [as_written(*each) for each in sung] if clock.exact else syllables(sheet, sung)
         ticks = {syllable.tick for syllable in verse}
         own = [staff for (number, _), staff in staves.items() if number == track and id(staff) in onsets]
         staff = max(

@@ -22,7 +22,9 @@ class Clock:
         self._warp, self._meters = self._read_signatures(events, max(press.end for press in presses))
         warped = [self._warp(time) for time in onsets]
         self._played = not self.exact and not quantising.sequenced(warped)
+        # Stretched bars can part onsets that were played as one chord, which has no beat to follow.
         self._free = self._played and not quantising.keeps_to_the_beat(warped)
+        self._free &= len(quantising.chords(onsets)) > 1
         if self._free:
             self._warp = quantising.follow_the_beat(onsets, next(iter(events.tempos.values()), 120.0))
             self._meters = {0: self._meters[0]}

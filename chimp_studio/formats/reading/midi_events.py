@@ -9,8 +9,9 @@ from typing import NamedTuple
 from mido import KeySignatureError, MetaMessage, MidiFile, MidiTrack, tempo2bpm
 
 from chimp_studio.formats.midi_terms import A_TEMPO, FERMATA, KEY_NAMES, LATER_VERSE, WRITTEN_START
-from chimp_studio.formats.reading.sheet import text_of
+from chimp_studio.formats.reading.sheet import limit_parts, text_of
 from chimp_studio.formats.refusals import Unreadable
+from chimp_studio.formats.safe_text import tidy
 from chimp_studio.music import QUARTER, Key
 
 _PEDAL = 64
@@ -65,6 +66,7 @@ def _parsed(data: bytes) -> MidiFile:
         raise Unreadable(f"is a damaged MIDI file ({error})") from error
     if midi.type not in (0, 1):
         raise Unreadable(f"is a type {midi.type} MIDI file; save it as type 0 or 1")
+    limit_parts(len(midi.tracks))
     if midi.ticks_per_beat <= 0:
         raise Unreadable("is timed in film frames, not beats; save it with a tempo")
     return midi
@@ -128,7 +130,7 @@ def _sustained(presses: list[Press], pedal: list[tuple[float, bool]]) -> list[Pr
 def _read_meta(events: Events, track: int, now: float, message: MetaMessage) -> None:
     match message.type:
         case "track_name":
-            events.names.setdefault(track, " ".join(message.name.split()))
+            events.names.setdefault(track, tidy(message.name))
         case "lyrics":
             events.lyrics[track, 1].append((now, message.text))
         case "text":
@@ -147,5 +149,5 @@ def _read_meta(events: Events, track: int, now: float, message: MetaMessage) -> 
             events.written_start = now
         case "sequencer_specific" if bytes(message.data).startswith(LATER_VERSE):
             verse, _, text = bytes(message.data[len(LATER_VERSE) :]).decode(errors="replace").partition(":")
-            if verse.isdecimal():
+            if verse.isdecimal() and len(verse) < 4:
                 events.lyrics[track, int(verse)].append((now, text))

@@ -8,6 +8,12 @@ from chimp_studio.music import Syllable
 _LINE_BREAKS = "/\\\r\n"
 
 
+def as_written(tick: int, text: str) -> Syllable:
+    """In this program's own files, only the last characters are marks."""
+    sung = text.removesuffix("\r")
+    return Syllable(tick, sung.removesuffix("-").strip(), sung.endswith("-"), sung != text)
+
+
 def syllables(sheet: Sheet, events: Sequence[tuple[int, str]]) -> list[Syllable]:
     """A hyphen joins syllables. In a file that ends its words with spaces, so does the lack of one."""
     texts = [text for _, text in events]

@@ -7,11 +7,12 @@ from io import BytesIO
 from itertools import accumulate
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import ErrorString, ExpatError, ParserCreate
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from chimp_studio.formats.reading.musicxml_part import Part
-from chimp_studio.formats.reading.sheet import Measure, Sheet, limit_bars, text_of
+from chimp_studio.formats.reading.sheet import Measure, Sheet, limit_bars, limit_parts, text_of
 from chimp_studio.formats.refusals import LARGEST, Unreadable
+from chimp_studio.formats.safe_text import tidy
 
 _PLACEHOLDERS = {
     "",
@@ -30,24 +31,33 @@ def read(data: bytes) -> Sheet:
         data = _unpacked(data)
     if b"<score-partwise" in data:
         # Counted before parsing, so that a huge score is refused at once.
-        limit_bars((data.count(b"</measure>")) / max(1, data.count(b"</part>")))
+        limit_bars(data.count(b"</measure>") / max(1, data.count(b"</part>")))
     return from_tree(_parsed(data))
 
 
 def _unpacked(data: bytes) -> bytes:
     try:
         with ZipFile(BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST:
-                raise Unreadable(f"unpacks to more than the limit of {LARGEST // 10**6} MB")
             names = [n for n in archive.namelist() if n.lower().endswith((".xml", ".musicxml"))]
             if "META-INF/container.xml" in names:
-                listed = _parsed(archive.read("META-INF/container.xml")).iterfind(".//{*}rootfile")
+                listed = _parsed(_member(archive, "META-INF/container.xml")).iterfind(".//{*}rootfile")
                 names = [rootfile.get("full-path", "") for rootfile in listed]
             if not names:
                 raise Unreadable("is an archive with no MusicXML in it")
-            return archive.read(names[0])
+            return _member(archive, names[0])
     except (BadZipFile, KeyError, EOFError, ValueError, RuntimeError, OSError, zlib.error) as error:
         raise Unreadable("is a damaged or incomplete archive") from error
+
+
+def _member(archive: ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
+    if member.file_size > LARGEST:
+        raise Unreadable(f"unpacks to more than the limit of {LARGEST // 10**6} MB")
+    # Only these can be unpacked a piece at a time, in case the stated size is false.
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise Unreadable("is compressed in a way that MusicXML does not allow; export it again")
+    with archive.open(member) as file:
+        return file.read(member.file_size)
 
 
 def _parsed(data: bytes) -> Element:
@@ -78,14 +88,15 @@ def from_tree(root: Element) -> Sheet:
     by_part = _measures_by_part(root)
     count = max((len(measures) for _, measures in by_part), default=0)
     limit_bars(count)
+    limit_parts(len(by_part))
     sheet.measures = [Measure() for _ in range(count)]
-    parts = [Part(sheet, " ".join(names.get(name, "").split()), measures) for name, measures in by_part]
+    parts = [Part(sheet, tidy(names.get(name, "")), measures) for name, measures in by_part]
     _lay_out(sheet, parts)
     return sheet
 
 
 def _first_real(texts: tuple[str | None, ...]) -> str:
-    tidied = (" ".join((text or "").split()) for text in texts)
+    tidied = (tidy(text or "") for text in texts)
     real = (t for t in tidied if t.lower() not in _PLACEHOLDERS and not re.search(r"\.(mxl|\w*xml)$", t))
     return next(real, "")
 

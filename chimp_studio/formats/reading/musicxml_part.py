@@ -5,7 +5,7 @@ from collections import defaultdict
 from xml.etree.ElementTree import Element
 
 from chimp_studio.formats.chord_symbols import from_harmony
-from chimp_studio.formats.reading.sheet import Measure, Sheet, Staff, Tone
+from chimp_studio.formats.reading.sheet import Measure, Sheet, Staff, Tone, limit_parts
 from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.music import MODES, QUARTER, REST, Key, Meter, Syllable
 from chimp_studio.music.pitch import pitch_class, spelling_of
@@ -56,11 +56,13 @@ class Part:
                 tone for tone, (*_, held) in zip(staff.layers[layer], tones, strict=True) if held
             )
         # Lines of text are named freely: "1", "part1verse2", "chorus".
-        lines = sorted({line for *_, line in self._words}, key=lambda line: (len(line), line))
+        names = sorted({line for *_, line in self._words}, key=lambda line: (len(line), line))
+        lines = {name: index for index, name in enumerate(names)}
         for (number, layer, line), syllables in self._words.items():
             placed = [Syllable(starts[bar] + syllable[0], *syllable[1:]) for bar, syllable in syllables]
-            staves.setdefault(number, Staff(self._name)).words[layer, lines.index(line)] = placed
+            staves.setdefault(number, Staff(self._name)).words[layer, lines[line]] = placed
         sheet.staves += staves.values()
+        limit_parts(max(len(sheet.staves), len({place[:2] for place in (*self._tones, *self._words)})))
         if not sheet.keys:
             sheet.keys = {starts[bar] + offset: key for (bar, offset), key in self._keys.items()}
         sheet.tempos = {starts[bar] + at: pace for (bar, at), pace in self._tempos.items()} | sheet.tempos

@@ -7,9 +7,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from chimp_studio.formats.reading.sheet import Measure, Sheet, Staff, Tone, limit_bars
+from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.music import Syllable
 
 Thing = TypeVar("Thing")
+_MOST_WRITTEN_OUT = 500_000  # bars, notes and syllables, over all the voices and verses
 
 
 def playing_order(measures: list[Measure]) -> list[int]:
@@ -81,6 +83,7 @@ class _Run:
         self.written, self.plays = written, Counter(order)
         self._order, self._starts = order, [measure.start for measure in written]
         self.measures: list[Measure] = []
+        self._written_out = 0
         for index in order:
             start = self.measures[-1].end if self.measures else 0
             self.measures.append(Measure(start, written[index].duration, written[index].meter))
@@ -112,6 +115,9 @@ class _Run:
         by_bar = defaultdict(list)
         for thing in things:
             by_bar[self.index(tick_of(thing))].append(thing)
+        self._written_out += sum(1 + len(by_bar[index]) for index in self._order)
+        if self._written_out > _MOST_WRITTEN_OUT:
+            raise Unreadable("has too many notes once its repeats are written out")
         passes: Counter[int] = Counter()
         for index, measure in zip(self._order, self.measures, strict=True):
             for thing in by_bar[index]:

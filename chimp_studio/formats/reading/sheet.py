@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from chimp_studio.files import decode
 from chimp_studio.formats.refusals import Unreadable
+from chimp_studio.formats.soundness import possible_meter
 from chimp_studio.music import MAX_BARS, Key, Meter, Syllable
 
-MOST_VERSES = 99
+MOST_VERSES, MOST_PARTS = 99, 256
 
 
 class Tone(NamedTuple):
@@ -84,7 +85,7 @@ class Sheet:
 
     def meter(self, top: int, bottom: int) -> Meter | None:
         """A time signature, if a score can hold it."""
-        if 1 <= top <= 99 and bottom in (1, 2, 4, 8, 16, 32):
+        if possible_meter(Meter(top, bottom)):
             return Meter(top, bottom)
         self.left_out["unusable time signature"] += 1
         return None
@@ -99,6 +100,11 @@ class Sheet:
 def limit_bars(count: float) -> None:
     if count > MAX_BARS:
         raise Unreadable(f"has more than the {MAX_BARS:,} bars that a piece may have")
+
+
+def limit_parts(count: int) -> None:
+    if count > MOST_PARTS:
+        raise Unreadable(f"has more than the {MOST_PARTS} parts that a file may have")
 
 
 def text_of(data: bytes) -> str:

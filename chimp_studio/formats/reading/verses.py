@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from chimp_studio.formats.reading.sheet import MOST_VERSES, Sheet, Staff
+from chimp_studio.formats.safe_text import tidy
 from chimp_studio.music import Syllable
 
 Verse = tuple[Syllable, ...]
@@ -44,7 +45,7 @@ def _tidied(syllables: Iterable[Syllable]) -> Verse:
     """Without verse numbers, and with one syllable to a tick."""
     verse: list[Syllable] = []
     for syllable in sorted(syllables, key=lambda syllable: syllable.tick):
-        text = " ".join((syllable.text if verse else _NUMBER.sub("", syllable.text)).split())
+        text = tidy(syllable.text if verse else _NUMBER.sub("", syllable.text))
         if verse and verse[-1].tick == syllable.tick:
             before = verse.pop()
             text = text if text == before.text else before.text + ("" if before.joined else " ") + text

@@ -8,6 +8,7 @@ from mido import Message, MetaMessage, MidiFile, MidiTrack, bpm2tempo
 
 from chimp_studio.document.project import Project
 from chimp_studio.formats.midi_terms import A_TEMPO, FERMATA, KEY_NAMES, LATER_VERSE, WRITTEN_START
+from chimp_studio.formats.safe_text import legal
 from chimp_studio.music import QUARTER, SOPRANO, VOICE_NAMES, VOICES, Bar, Meter, Score, Syllable
 from chimp_studio.playback.timing import performed_tempos
 
@@ -46,7 +47,7 @@ def _conducting(score: Score) -> Iterator[Event]:
     opening = _opening(score)
     yield 0, MetaMessage("sequencer_specific", data=tuple(WRITTEN_START))
     if score.title:
-        yield opening, MetaMessage("track_name", name=score.title)
+        yield opening, MetaMessage("track_name", name=legal(score.title))
     for tick, meter in _signatures(score.bars):
         clocks = 24 * meter.beat_ticks // QUARTER % 256
         yield (
@@ -126,4 +127,4 @@ def _words(score: Score) -> Iterator[Event]:
 
 def _sung(syllable: Syllable) -> str:
     """As the MIDI standard has it: a space ends a word and a carriage return ends a line."""
-    return syllable.text + ("-" if syllable.joined else " ") + "\r" * syllable.ends_line
+    return legal(syllable.text) + ("-" if syllable.joined else " ") + "\r" * syllable.ends_line

@@ -7,9 +7,9 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from chimp_studio.chorales.chords import name_chords
 from chimp_studio.formats.chord_symbols import symbol_of
 from chimp_studio.formats.options import Printing
+from chimp_studio.formats.safe_text import escaped
 from chimp_studio.formats.writing.staff import Staff
 from chimp_studio.formats.writing.underlay import Underlay
-from chimp_studio.formats.xml_text import escaped
 from chimp_studio.music import ALTO, BASS, SOPRANO, TENOR, VOICE_NAMES, VOICES, Score
 
 _PROLOGUE = (
@@ -47,7 +47,7 @@ def document(score: Score, printing: Printing, bars: range | None = None, pages:
     return "\n".join([*lines, "</score-partwise>\n"])
 
 
-def compressed(musicxml: str) -> bytes:
+def compressed(musicxml: bytes) -> bytes:
     """An .mxl archive."""
     file = BytesIO()
     with ZipFile(file, "w") as archive:

@@ -7,9 +7,9 @@ from operator import attrgetter, itemgetter
 from typing import TypeVar
 
 from chimp_studio.formats.chord_symbols import to_harmony
+from chimp_studio.formats.safe_text import escaped
 from chimp_studio.formats.writing.rhythm import Written, write_bar
 from chimp_studio.formats.writing.underlay import Lyric, Underlay
-from chimp_studio.formats.xml_text import escaped
 from chimp_studio.music import ALTO, BASS, QUARTER, SOPRANO, TENOR, Bar, Key, Score, position
 from chimp_studio.music.pitch import spelling_of
 
