@@ -93,6 +93,22 @@ def test_abc_collections_repeats_and_chord_symbols(tmp_path):
         open_text(tmp_path, "a.abc", COLLECTION, tune=3)
 
 
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [('"G7"', "“G7”"), ("3-", "3–"), (" ", "\xa0"), ("\n", "\r\r\n"), ("L:", "L :"), ("X:", "\ufeffX:")],
+)
+@pytest.mark.parametrize("tune", [1, 2])
+def test_abc_from_a_word_processor_or_a_web_page(tmp_path, clean, typed, tune):
+    text = SETTING + COLLECTION.partition("\n")[2]
+    changed = text.replace(clean, typed)
+    assert open_text(tmp_path, "a.abc", changed, tune=tune) == open_text(tmp_path, "a.abc", text, tune=tune)
+
+
+def test_kern_with_spaces_for_tabs_is_refused_by_name(tmp_path):
+    with pytest.raises(InputError, match="needs tabs"):
+        open_text(tmp_path, "a.krn", KERN.expandtabs())
+
+
 def test_abc_never_reads_another_file(tmp_path):
     (tmp_path / "other.abc").write_text("ggg|")
     tune = f"X:1\nL:1/4\nK:C\nCDEF|\n%%abc-include {tmp_path / 'other.abc'}\n"

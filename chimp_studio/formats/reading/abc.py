@@ -16,15 +16,16 @@ _LONGEST_TUNE = 300_000  # characters; 2,000 bars of four voices take half of th
 _LONGEST_BAR = 10_000
 _ACCENTS = dict(zip("`'^~\"cuvH", "\u0300\u0301\u0302\u0303\u0308\u0327\u0306\u030c\u030b", strict=True))
 _LETTERS = dict(zip(("ss", "ae", "AE", "oe", "OE", "aa", "AA", "/o", "/O"), "ßæÆœŒåÅøØ", strict=True))
+_STRAIGHT = str.maketrans("“”„‘’–—", '"""\'\'--')
 _FIELD = re.compile(r"[A-Za-z+]:|%")
 
 
 def read(data: bytes, number: int) -> Sheet:
-    text = "\n".join(line.strip() for line in text_of(data).splitlines())
+    text = "\n".join(map(_as_meant, text_of(data).splitlines()))
     # abc2xml would join a continued line to the last word of the one before.
-    text = re.sub(r"\n\+:", " ", text)
+    text = re.sub(r"\n+\+:", " ", text)
     text = re.sub(r"(?m)^[TCw]:.*[\\&].*", lambda line: _with_accents(line[0]), text)
-    preamble, *tunes = re.split(r"^(?=X *:)", text, flags=re.M)
+    preamble, *tunes = re.split(r"^(?=X:)", text, flags=re.M)
     if not tunes:
         preamble, tunes = "", [f"X:1\n{preamble}"]
     if number > len(tunes):
@@ -49,6 +50,12 @@ def read(data: bytes, number: int) -> Sheet:
         for measure in sheet.measures:
             measure.meter = None
     return sheet
+
+
+def _as_meant(line: str) -> str:
+    """Without what web pages, word processors and joined files leave, which abc2xml would pass over."""
+    line = re.sub(r"^([A-Za-z]) +:(?![|:])", r"\1:", line.replace("\xa0", " ").strip("\ufeff").strip())
+    return line if _FIELD.match(line) else line.translate(_STRAIGHT)
 
 
 def _with_accents(line: str) -> str:

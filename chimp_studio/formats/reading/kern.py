@@ -88,6 +88,8 @@ class _Reader:
     def _begin(self, kinds: list[str]) -> None:
         if self.sheet.staves:
             raise Unreadable("holds several pieces; save each as a file of its own")
+        if any(" **" in kind for kind in kinds):
+            raise Unreadable("has spaces between its spines, where kern needs tabs")
         staff = Staff()
         for kind in kinds:
             if kind == "**kern":
