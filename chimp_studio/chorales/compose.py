@@ -62,7 +62,7 @@ def mend(score: Score, controls: Controls, region: Region) -> Score:
         edit = Region(start, min(start + _LONG_EDIT, region.end))
         score, opened = rewriting.touch_up(score, controls, edit, whole, rng)
         changed.append(opened)
-    return Settling(score, controls, whole, rng).settle(changed)
+    return Settling(score, controls, whole, rng, range(region.start, region.end)).settle(changed)
 
 
 def alternatives(score: Score, controls: Controls, region: Region, count: int = 4) -> list[Score]:

@@ -107,14 +107,17 @@ def touch_up(
 def _closeness(score: Score, beats: Beats, edited: slice) -> Array:
     """A long edit, such as a kept take or a new limit, loosens only the beats where pins clash."""
     loose = np.arange(len(beats))[edited]
+    beyond = np.full(len(beats), len(_KEEP) - 1)
     if len(loose) > _SHORT_EDIT:
+        # A bad join is mended from outside.
+        beyond[max(0, edited.start - 2) : edited.start] = beyond[edited.stop : edited.stop + 2] = 2
         heads, starts = beats.was[loose, :, 0].T, beats.start[loose].tolist()
         pinned = [any(note.pinned for note in sounding_at(score, start)) for start in starts]
         clashing = (FAMILY[KIND[masks(heads)]] >= SUSPENDED) & pinned
         # Where many clash, the pins are new, and those that happen to fit need a better chord too.
         loose = loose[pinned if 4 * clashing.sum() > sum(pinned) else clashing]
     distance = abs(np.arange(len(beats))[:, None] - loose).min(axis=1, initial=len(_KEEP) - 1)
-    return np.array(_KEEP)[distance]
+    return np.array(_KEEP)[np.minimum(distance, beyond)]
 
 
 def _fixed(

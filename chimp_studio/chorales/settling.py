@@ -21,9 +21,20 @@ _HEMMED_IN = 8
 
 
 class Settling:
-    """Changes `score` only within `bounds`, and in the spans that are linked to there."""
+    """Changes `score` only within `bounds`, and in the spans that are linked to there.
 
-    def __init__(self, score: Score, controls: Controls, bounds: Region, rng: np.random.Generator) -> None:
+    A copy is ended outside the ticks that are `spared`, if it can be.
+    """
+
+    def __init__(
+        self,
+        score: Score,
+        controls: Controls,
+        bounds: Region,
+        rng: np.random.Generator,
+        spared: range = range(0),
+    ) -> None:
+        self._spared = spared
         self.score, self._controls, self._bounds, self._rng = score, controls, bounds, rng
         self._tries: Counter[tuple[str, int]] = Counter()
         self._bans: list[Ban] = []
@@ -92,6 +103,7 @@ class Settling:
         if kind == "voices":
             on_beats = [(v, note) for v, note in free if score.bar_at(note.start).strength(note.start)]
             free = [(voice, note) for voice, note in on_beats if voice != SOPRANO] or on_beats
+        free = [(voice, note) for voice, note in free if note.start not in self._spared] or free
         # A cadence is the worst place for a change.
         inner = [(v, note) for v, note in free if not phrases_within(score, note.start, note.end + QUARTER)]
         return sorted(inner or free, key=lambda pair: pair[1].start)

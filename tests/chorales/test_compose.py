@@ -168,3 +168,9 @@ def test_a_passing_note_belongs_to_the_key_that_the_phrase_closes_in():
     takes = (compose(score, Controls(seed=seed, manner=Manner(0, 0.5))) for seed in range(40))
     passing = {note_at(take.voices[2], 3 * QUARTER - 1).pitch for take in takes}
     assert 56 in passing and 57 not in passing
+
+
+@pytest.mark.parametrize("seed", [3, 41, 52])
+def test_mending_what_needs_no_mending_changes_nothing(seed):
+    score = piece(16, seed=seed)
+    assert mend(score, Controls(), Region(0, score.length)) == score

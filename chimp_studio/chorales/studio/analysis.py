@@ -15,7 +15,7 @@ UPPER, LOWER = np.triu_indices(4, 1)
 # The remainder by 12, also of small negative numbers; a look-up is several times faster than `%`.
 CLASS = np.arange(240) % 12
 # The lower degree of each pair that shares a letter, in major and in minor.
-TWINS = np.array([mask_of((0, 2, 5, 7, 10)), mask_of((3, 5, 8, 10))])
+_TWINS = np.array([mask_of((0, 2, 5, 7, 10)), mask_of((3, 5, 8, 10))])
 # By mode, the degrees outside its scale; a minor key has its leading note too.
 FOREIGN = np.array(
     [~np.isin(CLASS[key.home + np.arange(12)], key.scale) for key in (Key(0, mode) for mode in MODES)]
@@ -25,6 +25,11 @@ FOREIGN[list(MODES).index("minor"), 11] = False
 
 def masks(pitches: Array) -> Array:
     return np.bitwise_or.reduce(1 << CLASS[pitches], axis=0)
+
+
+def twins(first: Array, second: Array, minor: Array) -> Array:
+    """The lower degree of each pair, one from either set, that is one letter with two accidentals."""
+    return _TWINS[minor] & (first & second >> 1 | first >> 1 & second)
 
 
 def around(mask: Array, degree: Array) -> Array:

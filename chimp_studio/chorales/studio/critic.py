@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chimp_studio.chorales.studio.analysis import TWINS
+from chimp_studio.chorales.studio.analysis import twins
 from chimp_studio.chorales.studio.beats import ACCENTS
 from chimp_studio.chorales.studio.progression import Lattice
 from chimp_studio.chorales.studio.weights import Array, Features, Weights, clipped, flag, leap_class
@@ -36,12 +36,11 @@ def features(
     yield "three_basses", (minor, *basses, bass[now])
     # A note's chromatic twin should follow it in its own voice.
     gone, come = chords.mask[earlier[2]] & ~chords.mask[now], chords.mask[now] & ~chords.mask[earlier[2]]
-    twins = TWINS[minor] & (gone & come >> 1 | gone >> 1 & come)
     led = np.bitwise_or.reduce(
         (step == 6) * (1 << chords.degrees[:, *np.index_exp[now]])
         | (step == 8) * (1 << chords.degrees[:, earlier[2]])
     )
-    yield "false_relation", (minor, flag(beats.breath)[beat - 1], flag(twins & ~led > 0))
+    yield "false_relation", (minor, flag(beats.breath)[beat - 1], flag(twins(gone, come, minor) & ~led > 0))
     again = 2 * (roots[0] == root[now]) + (basses[0] == bass[now])
     yield "return", (beats.accent[beat], flag(roots[0] == roots[1]), flag(roots[1] == root[now]), again)
 

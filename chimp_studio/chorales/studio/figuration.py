@@ -10,11 +10,11 @@ from chimp_studio.chorales.studio.analysis import (
     KIND,
     LOWER,
     ROOT,
-    TWINS,
     UPPER,
     Chords,
     analyse,
     parallel,
+    twins,
 )
 from chimp_studio.chorales.studio.beats import ACCENTS, BEFORE_CLOSE, PENULT, Beats
 from chimp_studio.chorales.studio.figures import Figures
@@ -82,9 +82,9 @@ def _pair_faults(figures: Figures, beats: Beats) -> Array:
     gap = np.subtract(*_pairs(figures.pitch))
     cost = PARALLELS * parallel(gap, *_pairs(figures.steps)).any(axis=0)
     upper, lower = _pairs(1 << CLASS[figures.pitch[1:] - beats.tonic[:, None]])
-    twins = (upper & lower >> 1 | lower & upper >> 1) & TWINS[beats.minor, None, None]
+    crossed = twins(upper, lower, beats.minor[:, None, None]) > 0
     semitone = (abs(gap[1:]) == 1) & np.logical_and(*_pairs(figures.struck[1:]))
-    return cost + 4 * ((twins > 0) | semitone).any(axis=0)
+    return cost + 4 * (crossed | semitone).any(axis=0)
 
 
 def _chord_features(figures: Figures, beats: Beats, chords: Chords) -> Features:
@@ -154,7 +154,7 @@ def figure(
 ) -> tuple[Array, Array]:
     """What each voice sounds and strikes at each point, over these voicings; the likeliest without `rng`."""
     chords, count = analyse(heads, beats.tonic), len(beats)
-    figures, scores = single.propose(repertoire, beats, heads, singable)
+    figures, scores = single.propose(repertoire, beats, heads, singable, closeness > 0)
     scores = scores + weights.score(single.features(figures, beats, chords), 3)
     if strict:
         scores += _asked(figures, beats, chords, closeness)
@@ -168,7 +168,7 @@ def figure(
     if strict:
         pairs = pairs - _pair_faults(figures, beats)
     joint = sum(_voices(scores)) + weights.score(_chord_features(figures, beats, chords), 5)
-    for pair, upper, lower in zip(pairs, UPPER, LOWER, strict=True):
+    for pair, upper, lower in zip(pairs, UPPER.tolist(), LOWER.tolist(), strict=True):
         joint += _spread(pair, upper, lower)
     joint = joint.reshape(count, -1)
     kept, gain = shortlist(joint, _PER_BEAT, rng)

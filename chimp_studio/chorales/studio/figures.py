@@ -80,11 +80,23 @@ def commonest(examples: Iterable[Figures]) -> Array:
     return np.array([found + [(0,) * 6 + (-1,)] * (PER_STEP - len(found)) for found in lists], np.int8)
 
 
-def propose(repertoire: Array, beats: Beats, heads: Array, singable: Array) -> tuple[Figures, Array]:
-    """Every listed figure between the voicings, with fixed notes laid over it; and which are FORBIDDEN."""
+def propose(
+    repertoire: Array, beats: Beats, heads: Array, singable: Array, keeping: Array
+) -> tuple[Figures, Array]:
+    """Every listed figure between the voicings, with fixed notes laid over it; and which are FORBIDDEN.
+
+    On the beats worth `keeping`, a present figure that is not listed takes the place of the rarest.
+    """
     goal = np.concatenate((heads[:, 1:], heads[:, -1:]), axis=1)[..., None]
     step = goal[..., 0] - heads
     rows = repertoire[clipped(step, 12)].transpose(3, 0, 1, 2)
+    if keeping.any():
+        was = sung(beats, beats.was, beats.was_struck)
+        moves, held = was.pitch[1:] - was.pitch[0], was.tied & (was.pitch[3] == goal)
+        present = np.concatenate((moves, was.struck[1:], [held]))
+        usable = (was.pitch[0, ..., 0] == heads) & (abs(moves[..., 0]) <= 12).all(axis=0) & keeping
+        unlisted = usable & ~(rows == present).all(axis=0).any(axis=-1)
+        rows[:, unlisted, -1] = present[:, unlisted, 0]
     pitch = heads[..., None] + np.concatenate((np.zeros_like(rows[:1]), rows[:3]))
     struck, tied = np.concatenate((rows[:1], rows[3:6])), rows[6]
     fixed = beats.pitch.T[..., None]

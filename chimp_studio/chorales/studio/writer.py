@@ -63,7 +63,7 @@ def write(
         path = trellis.particles(critic.critic_of(style.layers["critic"], lattice), critic.PARTICLES, rng)
     heads = lattice.pitches[:, path + lattice.offsets[:-1]]
 
-    weights, closeness = style.layers["figuration"], np.minimum(1.5 * draw.closeness, 14)
+    weights, closeness = style.layers["figuration"], np.minimum(1.5 * draw.closeness, 18)
     pitch, struck = figuration.figure(
         weights, style.figures, beats, heads, singable_mask(requests), closeness, chance
     )
