@@ -43,6 +43,14 @@ def test_many_takes_that_are_stopped_leave_only_whole_files(scene):
     assert {len(formats.read(path).project.score.bars) for path in scene.music.glob("takes/*")} == {2}
 
 
+@needs_two_cores
+def test_many_takes_outlive_a_worker(scene):
+    scene.hold_next_write("worker")
+    program = scene.run(*MANY)
+    os.kill(scene.held(), signal.SIGKILL)
+    assert (program.last_words(), program.returncode, len(scene.names("*.mid"))) == ("", 0, 120)
+
+
 def test_a_player_killed_under_play_is_told_and_its_notes_end(scene, jack):
     formats.write(DRONE, scene.hymn)
     synth, program = jack.synth(), scene.run("play", scene.hymn, "--port", "synth")
