@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
-from tests.benchmarks.measuring import row, spread, timed
+from tests.benchmarks.measuring import family, resident, row, spread, timed
 
 
 def pause(seconds):
@@ -103,7 +103,6 @@ def bench_pins(musician, what, count):
         musician.window.timeline.reveal(tick)
         musician.window.roll.reveal_pitch(pitch)
         pause(0.06)
-        musician.window.banner.hide()  # on a computer without sound, it lies over the bass
         start = time.perf_counter()
         musician.pin(tick, pitch)
         musician.painted()
@@ -119,6 +118,55 @@ def bench_pins(musician, what, count):
     row(f"Pin to painted notes, {what}", spread(times), "16 ms p95")
     if late:
         row(f"Pin to engraved notes, {what}", spread(late), "200 ms")
+
+
+def bench_edits(musician, bars):
+    """Every other kind of edit, each somewhere new, and undone."""
+    from chimp_studio.chorales.controls import Manner
+    from chimp_studio.document.transposing import transpose
+    from chimp_studio.music import QUARTER, Key, Meter, Region, note_at
+    from chimp_studio.workspace import composing, settings
+
+    workspace, rng = musician.workspace, Random(bars)
+
+    def keys(names):
+        return lambda: musician.press(names)
+
+    local = {
+        "Move a note by an arrow key": keys("Up"),
+        "Type a note": keys("N A Esc"),
+        "Delete a note": keys("Del"),
+        "Forbid a note": keys("X"),
+        "Pin a chord": lambda: settings.pin_chord(workspace, workspace.selection, "IV"),
+        "Add or remove a fermata": keys("U"),
+        "Redraw a note": keys("Ctrl+D"),
+        "Insert a bar": keys("Ins"),
+        "Delete a bar": keys("Ctrl+Del"),
+    }
+    whole = {
+        "Lock a voice": keys("Shift+P"),
+        "Transpose": lambda: workspace.apply(transpose(workspace.project, 2)),
+        "Change the mode": lambda: settings.set_key(workspace, Key(-1, "minor")),
+        "Change the time": lambda: settings.set_meter(workspace, Meter(3, 4)),
+        "Move a slider": lambda: composing.steer(workspace, Manner(0.5, -0.5), None),
+        "Harmonise": keys("Ctrl+Shift+H"),
+    }
+    undone = []
+    for name, edit in (local | whole).items():
+        times = []
+        for _ in range(20 if name in local else 10 if bars == 16 else 1):
+            voice, tick = rng.randrange(4), rng.randrange(musician.score.length // QUARTER) * QUARTER
+            note, before = note_at(musician.score.voices[voice], tick), workspace.project
+            workspace.select(Region(note.start, note.end, (voice,)))
+            musician.window.timeline.reveal(tick)
+            pause(0.06)
+            times.append(timed(edit, musician.painted))
+            pause(0.06)
+            if workspace.project is not before:
+                undone.append(timed(keys("Ctrl+Z"), musician.painted))
+        row(f"{name}, {bars} bars", spread(times))
+    row(f"Undo, {bars} bars", spread(undone))
+    workspace.select(None)
 
 
 def bench_frames(musician, bars):
@@ -210,17 +258,14 @@ def bench_files(musician, bars, folder):
 
 
 def bench_rest(musician, bars):
-    import psutil
-
     musician.rest()
     pause(2.5)
-    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    before = sum(sum(process.cpu_times()[:2]) for process in family)
+    processes = family()
+    before = sum(sum(process.cpu_times()[:2]) for process in processes)
     pause(3)
-    used = sum(sum(process.cpu_times()[:2]) for process in family) - before
+    used = sum(sum(process.cpu_times()[:2]) for process in processes) - before
     row(f"CPU of an idle window and its workers, {bars} bars", f"{100 * used / 3:.1f}%", "none")
-    memory = sum(process.memory_info().rss for process in family) / 1e6
-    row(f"Resident memory of all {len(family)} processes, {bars} bars", f"{memory:.0f} MB", "700 MB")
+    row(f"Resident memory of all {len(processes)} processes, {bars} bars", f"{resident():.0f} MB", "700 MB")
 
 
 @contextmanager
@@ -264,6 +309,7 @@ def bench_window(musician, folder):
         open_piece(musician, bars)
         musician.press("F5")
         bench_pins(musician, f"{bars} bars", 100)
+        bench_edits(musician, bars)
         bench_frames(musician, bars)
         bench_takes(musician, bars)
         bench_files(musician, bars, folder)
@@ -278,6 +324,11 @@ def main():
         bench_launch()
         with studio() as musician:
             bench_window(musician, folder)
+            # A watcher would disturb the timings, and Linux keeps each process's peak anyway.
+            if sys.platform == "linux":
+                statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in family())
+                peak = sum(int(status.split("VmHWM:")[1].split()[0]) for status in statuses) * 1024 / 1e6
+                row("The sum of each process's peak memory in all that", f"{peak:.0f} MB", "700 MB")
 
 
 if __name__ == "__main__":
