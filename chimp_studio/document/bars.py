@@ -16,13 +16,14 @@ from chimp_studio.music import (
     KeyChange,
     Line,
     Meter,
+    Note,
     PhraseEnd,
     Region,
     Score,
     Tempo,
     lay_bars,
 )
-from chimp_studio.music.note import splice
+from chimp_studio.music.note import index_range, splice
 
 Change = TypeVar("Change", KeyChange, Tempo)
 Held = TypeVar("Held", PhraseEnd, ChordPin)
@@ -184,10 +185,9 @@ def _retimed(project: Project, cut: Cut, bars: list[Bar]) -> Project:
 
 def _line(line: Line, cut: Cut) -> Line:
     # Splicing splits a note that crosses the cut, even an empty one.
-    parts = splice(line, cut.start, cut.end, ())
-    return tuple(
-        note._replace(start=cut.moved(note.start)) if note.start >= cut.end else note for note in parts
-    )
+    parts, shift = splice(line, cut.start, cut.end, ()), cut.shift
+    first = index_range(parts, cut.end, cut.end)[1]
+    return parts[:first] + tuple(Note(start + shift, *rest) for start, *rest in parts[first:])
 
 
 def _changes(changes: tuple[Change, ...], cut: Cut, length: int) -> tuple[Change, ...]:

@@ -134,7 +134,7 @@ def bench_edits(musician, bars):
 
     local = {
         "Move a note by an arrow key": keys("Up"),
-        "Type a note": keys("N A Esc"),
+        "Type a note": keys("A"),
         "Delete a note": keys("Del"),
         "Forbid a note": keys("X"),
         "Pin a chord": lambda: settings.pin_chord(workspace, workspace.selection, "IV"),
@@ -158,9 +158,11 @@ def bench_edits(musician, bars):
             voice, tick = rng.randrange(4), rng.randrange(musician.score.length // QUARTER) * QUARTER
             note, before = note_at(musician.score.voices[voice], tick), workspace.project
             workspace.select(Region(note.start, note.end, (voice,)))
+            musician.press("N" * (name == "Type a note"))
             musician.window.timeline.reveal(tick)
             pause(0.06)
             times.append(timed(edit, musician.painted))
+            musician.press("Esc")
             pause(0.06)
             if workspace.project is not before:
                 undone.append(timed(keys("Ctrl+Z"), musician.painted))

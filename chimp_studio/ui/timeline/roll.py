@@ -6,10 +6,11 @@ from itertools import pairwise
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QBrush, QPainter, QResizeEvent, QWheelEvent
 
+from chimp_studio.chorales.controls import Ban
 from chimp_studio.chorales.findings import Fault
-from chimp_studio.document.changes import Parts, changed_stretch, difference
+from chimp_studio.document.changes import changed_stretch
 from chimp_studio.document.project import Project
-from chimp_studio.music import REST, VOICES, Line, Note, Region, note_at, within
+from chimp_studio.music import REST, VOICES, Line, Note, PhraseEnd, Region, note_at, within
 from chimp_studio.ui.theme import blend, colours, translucent
 from chimp_studio.ui.timeline.axis import GUTTER
 from chimp_studio.ui.timeline.lane import Lane
@@ -251,15 +252,17 @@ class Roll(Lane):
 
 
 def _changed_spans(old: Project, new: Project) -> Iterator[tuple[int, int]]:
-    """The ticks that look different. Only a change of notes is worth narrowing down."""
-    change = difference(old, new)
-    score = change.changes.get("score") if isinstance(change, Parts) and len(change.changes) == 1 else None
-    if not isinstance(score, Parts) or set(score.changes) - {"voices"}:
-        if change:
-            yield -(2**20), 2**28
+    """The ticks that look different."""
+    if old.score.bars is not new.score.bars or old.controls.ranges != new.controls.ranges:
+        yield -(2**20), 2**28
         return
-    for before, after in zip(old.score.voices, new.score.voices, strict=True):
+    for before, after in zip(_drawn(old), _drawn(new), strict=True):
         if before is not after:
             stretch = changed_stretch(before, after)
-            if notes := (*before[stretch.first : stretch.last], *stretch.items):
-                yield min(note.start for note in notes), max(note.end for note in notes)
+            if spans := (*before[stretch.first : stretch.last], *stretch.items):
+                # Each begins with its first tick.
+                yield min(span[0] for span in spans), max(span.end for span in spans)
+
+
+def _drawn(project: Project) -> tuple[tuple[Note | PhraseEnd | Ban, ...], ...]:
+    return (*project.score.voices, project.score.phrases, project.controls.bans)
