@@ -109,10 +109,12 @@ class Documents:
         self._workspace.load(opened.project, None if opened.imported or example else path)
         if not example:
             self._remember(path)
-        tell_of(self._window, opened)
+        _tell_of(self._window, opened)
         lone_tune = opened.imported and sum(map(bool, opened.project.score.voices)) == 1
         if harmonise or lone_tune:
             self._workspace.attempt(lambda: composing.harmonize(self._workspace))
+        elif not all(opened.project.score.voices):
+            self._workspace.say("Press Harmonise to write the other voices.")
 
     def _may_discard(self) -> bool:
         if not self._workspace.modified:
@@ -139,7 +141,7 @@ class Documents:
         self._window.setWindowModified(self._workspace.modified)
 
 
-def tell_of(window: MainWindow, opened: Opened) -> None:
+def _tell_of(window: MainWindow, opened: Opened) -> None:
     """Say what the musician should know about a file that has just been opened."""
     project, remarks = opened.project, list(opened.report)
     if project.controls.style and not Path(project.controls.style).is_file():
@@ -148,8 +150,6 @@ def tell_of(window: MainWindow, opened: Opened) -> None:
         )
     if remarks:
         window.workspace.warn(" ".join(remarks))
-    if not all(project.score.voices):
-        window.workspace.say("Press Harmonise to write the other voices.")
 
 
 def choose_destination(window: MainWindow, title: str, name: str, kind: str, extension: str) -> Path | None:

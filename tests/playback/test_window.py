@@ -51,6 +51,8 @@ def test_space_plays_and_stops_and_the_toolbar_shows_the_place(window, qtbot, ri
     assert (len(rig.ear.sounding), window.findChild(TransportBar).place.text()) == (4, "2 : 2")
     qtbot.keyClick(window, Key.Key_Space)
     assert (rig.ear.sounding, window.workspace.playhead) == (set(), None)
+    window.workspace.set_cursor(window.workspace.score.length)
+    assert window.findChild(TransportBar).place.text() == "End"
     assert window.findChild(TransportBar).sizeHint().width() <= 300
 
 

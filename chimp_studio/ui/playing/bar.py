@@ -42,10 +42,9 @@ class TransportBar(QWidget):
 
     def _show_place(self) -> None:
         workspace = self._workspace
-        bar, beat = position(
-            workspace.score.bars, workspace.cursor if workspace.playhead is None else workspace.playhead
-        )
-        self.place.setText(f"{bar} : {int(beat)}")
+        tick = workspace.cursor if workspace.playhead is None else workspace.playhead
+        bar, beat = position(workspace.score.bars, tick)
+        self.place.setText(f"{bar} : {int(beat)}" if tick < workspace.score.length else "End")
 
 
 class LoopLane(Lane):
