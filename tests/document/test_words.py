@@ -120,7 +120,8 @@ def test_a_hint_lasts_until_it_is_released_and_is_saved(tmp_path):
 
 def test_steering_rewrites_only_the_lines_that_break_the_new_rule():
     before = rows(hymn())
-    word = max(proofreading.words_in(before[0]), key=len)
+    rhymes = {proofreading.words_in(row)[-1] for row in before}  # to ban one might change its partner too
+    word = max((word for word in proofreading.words_in(before[0]) if word not in rhymes), key=len)
     after = rows(words_writing.steer(hymn(), {"banned": (word,)}).into(hymn()))
     assert [old != new for old, new in zip(before, after, strict=True)] == [
         word in proofreading.words_in(old) for old in before

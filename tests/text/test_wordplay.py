@@ -6,7 +6,8 @@ from chimp_studio.errors import InputError
 from chimp_studio.text.model.library import open_library
 from chimp_studio.text.wordplay.mnemonics import mnemonics
 from chimp_studio.text.wordplay.twisters import twisters
-from tests.text.shelf import corpus_of, psalms
+from tests.text import proofreading
+from tests.text.shelf import corpus_of, psalms, psalter
 
 
 def initials(sentence):
@@ -19,6 +20,19 @@ def test_a_hard_list_gets_an_answer_from_every_model(model, order):
     found = mnemonics(["Neolithic", "Xia", "Shang", "Zhou", "Qin"], psalms(model=model, order=order), 5)
     assert found.sentences and {*map(initials, found.sentences)} == {"nxszq"}
     assert len({*found.sentences}) == len(found.sentences) and "Xerxes" in found.notes[0]
+
+
+@pytest.mark.parametrize("letters", ["mvemjsun", "lgrmmsatrrs" * 2])
+def test_a_long_list_is_divided_into_short_clauses(letters):
+    found = mnemonics([*letters], psalms(), 8).sentences
+    assert len({*found}) == 8 and {*map(initials, found)} == {letters}
+    assert all(3 <= len(clause.split()) <= 6 for clause in found[0].split(";"))
+
+
+def test_no_copy_runs_from_one_clause_into_the_next():
+    copied = proofreading.runs(psalter().read_text("utf-8"), 3)
+    for sentence in mnemonics([*"ptlptlpt"], psalms(), 30, max_copy=2).sentences:
+        assert not proofreading.runs(sentence, 3) & copied
 
 
 def test_the_thesis_example_and_its_back_off(tmp_path):

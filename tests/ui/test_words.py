@@ -113,6 +113,18 @@ def test_pasted_lines_are_laid_and_their_copies_shown(poet):
     assert "is in psalter" in poet.open_panel("words").quotes.item(0).text()
 
 
+def test_markup_in_words_and_in_a_books_name_stays_text(open_studio, tmp_path):
+    book, line = tmp_path / "Tom & “Слава” &amp;.txt", "<b>Amazing</b> grace! how sweet the sound,"
+    book.write_text(GRACE.replace("Amazing", "bAmazingb"), "utf-8")
+    poet = open_studio(replace(chorale(), words=replace(psalms(), books=(str(book),))))
+    QApplication.clipboard().setText(f"{line}\nThat saved a wretch like me!")
+    poet.press("Ctrl+L Ctrl+V")
+    assert rows(poet)[0] == line
+    assert (
+        f"“{line} That" in (listed := poet.open_panel("words").quotes.item(0).text()) and book.stem in listed
+    )
+
+
 def test_the_panel_steers_and_explains_what_it_refuses(poet):
     poet.press("Ctrl+Shift+W")
     panel = poet.open_panel("words")

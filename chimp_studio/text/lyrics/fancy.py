@@ -10,7 +10,7 @@ from chimp_studio.text.model.library import Library
 
 # In nats:
 _SUBJECT = 1.5
-_WHIM = 0.7
+_WHIM = 1.0
 _USED = 0.5
 _USED_RHYME = 1.5
 _USED_PHRASE = 1.5  # for each run of three words

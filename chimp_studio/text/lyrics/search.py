@@ -17,10 +17,11 @@ from chimp_studio.text.lyrics.writer import Writer
 from chimp_studio.text.model.corpus import Array
 from chimp_studio.text.verse import Line
 
-_RHYMES_TRIED = 8
-_ENDINGS_TRIED = 60
+_RHYMES_TRIED = 5
+_COMMON_RHYMES = 10  # are equally likely to be tried
+_ENDINGS_TRIED = 20
 _TRIES = 15  # shared among the chains
-_FLATTEN = 0.4  # rare endings get more than their share, or every hymn would rhyme “me” with “thee”
+_FLATTEN = 0.3  # rare endings get more than their share, or every hymn would rhyme “me” with “thee”
 _WANTS = {"part": "{}", "letter": "word that begins with “{}”", "rhyme": "rhyme for “{}”"}
 
 
@@ -113,6 +114,8 @@ class Search:
                 last_words = [process.last_words * answers for process in processes]
                 weights = rhyming.ending_weights(corpus, last_words, level) ** flatten
                 if count := min(tried, int(np.count_nonzero(weights))):
+                    if writer.studio:
+                        weights = weights.clip(max=np.sort(weights[weights > 0])[-_COMMON_RHYMES:][0])
                     chosen = self._rng.choice(len(weights), count, replace=False, p=weights / weights.sum())
                     aimed = (rhyming.aim(corpus, words, chosen, level, flatten) for words in last_words)
                     return level, dict(zip(seeking, map(_Aim, processes, aimed), strict=True))

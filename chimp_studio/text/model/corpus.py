@@ -65,6 +65,13 @@ class Corpus:
         """How often each token occurs, by its books' say."""
         return np.bincount(self.text, self.say[self.book][self.line_of], len(self.word))
 
+    @cached_property
+    def uncommaed(self) -> Array:
+        """For each token, the one that stands for its word and part of speech where commas do not count."""
+        kinds = group([self.word, np.unique(self.tag, return_inverse=True)[1]])[1]
+        order = np.lexsort((self.comma, kinds))
+        return order[np.unique(kinds[order], return_index=True)[1]][kinds]
+
     def tokens(self, word: str) -> Array:
         """Which tokens spell a plain word."""
         return self.word == self.numbers.get(word, -1)

@@ -13,6 +13,8 @@ _LONGEST = 5
 _UNSEEN = {2: 1.5, 3: 1.2, 4: 0.5, 5: 0.1}  # nats for each run of this length that the corpus lacks
 _STRANGERS = {1: 2.5, 2: 1.2, 3: 0.5}  # by how many content words apart they are
 _LINK = 1.6
+_SPLICE = 0.5
+_DOUBT = 1.1
 _BORROWED = 3.0  # a whole line from a book is short enough to be allowed, but it is not new
 _LOOSE_END = 2.5
 _TOPICS = 48
@@ -22,29 +24,39 @@ _PASSAGE = 4  # lines
 @dataclass(frozen=True, eq=False)
 class Critic:
     phrases: Array  # sorted hashes of the runs of words in a line, edges included, and of its pairs of words
+    doubt: Array  # for each: the log of how much less say its books have together than the foremost book
+    freedom: Array  # for each: the log of how many words come before it times how many come after
     topics: Array  # a row for each word, and a last one of zeros
 
     def familiarity(self, words: Array, content: Array) -> Array:
         """For lines of word numbers padded with -1: in nats, less for each run that the corpus lacks.
 
         The runs that matter most lead from one `content` word to the next, for they carry the sense.
+        Where a line passes from one source to another, it costs more the less that the run they share
+        commits them to: two lines that share “of the” may be about anything.
         """
         padded = np.pad(words, ((0, 0), (1, 1)), constant_values=_EDGE)
         posts = np.pad(content, ((0, 0), (1, 1))) | (padded == _EDGE)
         passed = posts.cumsum(axis=1)
         lengths = (words >= 0).sum(axis=1)
         merit, borrowed = -_LINK * (content.sum(axis=1) + 1.0), np.ones(len(words), bool)
+        found = {1: self._find(_hash_words(padded))}
         for size, hashes in _hash_runs(padded):
             count = hashes.shape[1]
             inside = np.arange(count) <= (lengths + 2 - size)[:, None]
-            seen = np.zeros(hashes.shape, bool)
-            seen[inside] = self._has(hashes[inside])
+            halves_seen = inside & (found[size - 1][:, :-1] >= 0) & (found[size - 1][:, 1:] >= 0)
+            found[size] = np.full(hashes.shape, -1)
+            found[size][halves_seen] = self._find(hashes[halves_seen])
+            seen = found[size] >= 0
             links = posts[:, :count] & posts[:, size - 1 :] & (passed[:, size - 1 :] == passed[:, :count] + 1)
             unseen = (inside & ~seen).sum(axis=1)
+            shared = self.freedom[found[size - 2][:, 1:-1]] if size > 2 else self.freedom.max() / 2
             merit += _LINK * (links & seen).sum(axis=1) - _UNSEEN[size] * unseen
+            merit -= _SPLICE * (shared * (halves_seen & ~seen)).sum(axis=1)
             borrowed &= unseen == 0
+        merit -= _DOUBT * (self.doubt[found[3]] * (found[3] >= 0)).sum(axis=1)
         ends = np.take_along_axis(padded, lengths[:, None] + [-1, 0], axis=1)
-        return merit - _BORROWED * borrowed - _LOOSE_END * ~self._has(_hash_ends(ends))
+        return merit - _BORROWED * borrowed - _LOOSE_END * (self._find(_hash_ends(ends)) < 0)
 
     def sense(self, content: Array) -> Array:
         """For lines of content words padded with -1: in nats, less for each two that never shared a line.
@@ -53,7 +65,7 @@ class Critic:
         """
         merit = np.zeros(len(content))
         for apart, paired, hashes in _hash_pairs(content):
-            strangers = ~self._has(hashes)
+            strangers = self._find(hashes) < 0
             rows, columns = (places[strangers] for places in paired.nonzero())
             one, other = self.topics[content[rows, columns]], self.topics[content[rows, columns + apart]]
             kinship = np.einsum("ij,ij->i", one, other).clip(0, 0.3)
@@ -65,23 +77,28 @@ class Critic:
         sums = self.topics[words].sum(axis=1)
         return sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-6)
 
-    def _has(self, hashes: Array) -> Array:
-        order = hashes.argsort()  # in order, the search stays in the processor's cache
-        found = np.empty(len(hashes), bool)
-        found[order] = (
-            self.phrases.take(self.phrases.searchsorted(hashes[order]), mode="clip") == hashes[order]
-        )
-        return found
+    def _find(self, hashes: Array) -> Array:
+        """The place of each among the phrases, or -1."""
+        distinct, numbers = np.unique(hashes, return_inverse=True)  # in order, the search stays in cache
+        places = self.phrases.searchsorted(distinct).clip(max=len(self.phrases) - 1)
+        return np.where(self.phrases[places] == distinct, places, -1)[numbers]
 
 
 def build_critic(corpus: Corpus) -> Critic:
     words = corpus.word[corpus.text]
     text = np.insert(words, corpus.starts, _EDGE)
     edges = np.cumsum(text == _EDGE)
-    hashes = []
-    for size, runs in _hash_runs(text[None]):
-        count = runs.shape[1]
-        hashes.append(runs[0, edges[size - 2 : size - 2 + count] == edges[:count]])
+    say = np.append(corpus.say[corpus.book], 0)[edges - 1] / corpus.say.max()
+    shorter = _hash_words(text)
+    hashes, says, befores, afters = [shorter], [say], [], []
+    for size, (runs,) in _hash_runs(text[None]):
+        starts = np.flatnonzero(edges[size - 2 : size - 2 + len(runs)] == edges[: len(runs)])
+        distinct, firsts, numbers = np.unique(runs[starts], return_index=True, return_inverse=True)
+        hashes.append(distinct)
+        says.append(np.bincount(numbers, say[starts]))
+        befores.append(shorter[starts[firsts] + 1])
+        afters.append(shorter[starts[firsts]])
+        shorter = runs
     content = corpus.content[corpus.text]
     line = corpus.line_of[content]
     hashes += [pairs[line[apart:] == line[:-apart]] for apart, _, pairs in _hash_pairs(words[content][None])]
@@ -92,8 +109,18 @@ def build_critic(corpus: Corpus) -> Critic:
     )
     last = (corpus.starts[1:] + np.arange(len(whole)))[whole]
     hashes.append(_hash_ends(np.column_stack((text[last - 1], text[last]))))
-    phrases = np.sort(np.concatenate(hashes))
-    return Critic(phrases[np.append(True, phrases[1:] != phrases[:-1])], _find_topics(corpus, words))
+    phrases = np.unique(np.concatenate(hashes))
+
+    def total(keys: list[Array], weights: Array | None = None) -> Array:
+        return np.bincount(phrases.searchsorted(np.concatenate(keys)), weights, len(phrases))
+
+    doubt = -np.log(total(hashes[: len(says)], np.concatenate(says)).clip(0.075, 1))
+    freedom = np.log((total(befores) * total(afters)).clip(1))
+    return Critic(phrases, doubt.astype(np.float32), freedom.astype(np.float32), _find_topics(corpus, words))
+
+
+def _hash_words(words: Array) -> Array:
+    return (words + 2).astype(np.uint32)
 
 
 def _hash_runs(rows: Array) -> Iterator[tuple[int, Array]]:

@@ -1,5 +1,6 @@
 """The pronouncing dictionary, looked up by a word, by the end of a word, or by the end of its sound."""
 
+import io
 import sqlite3
 from array import array
 from bisect import bisect_left
@@ -54,9 +55,9 @@ class _Table:
     def __init__(self, rows: Iterable[str]) -> None:
         ordered = sorted(map(str.encode, rows))
         self._starts = array("I", accumulate(map(len, ordered), initial=0))
-        self._block = bytearray()
-        for row in ordered:
-            self._block += row
+        block = io.BytesIO()
+        block.writelines(ordered)  # `join` would take 80 bytes a row for itself
+        self._block = block.getvalue()
 
     def beginning(self, start: str) -> Iterator[str]:
         """What follows `start` in each row that begins with it."""
@@ -74,7 +75,7 @@ class _Table:
     def _place(self, key: bytes) -> int:
         return bisect_left(range(len(self._starts) - 1), key, key=self._row)
 
-    def _row(self, place: int) -> bytearray:
+    def _row(self, place: int) -> bytes:
         return self._block[self._starts[place] : self._starts[place + 1]]
 
 

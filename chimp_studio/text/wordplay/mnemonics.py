@@ -11,8 +11,9 @@ from chimp_studio.text.model.corpus import STOP, Array, Corpus
 from chimp_studio.text.model.library import open_library
 from chimp_studio.text.spelling import plain
 from chimp_studio.text.verse import Sentences
-from chimp_studio.text.wordplay import initials
+from chimp_studio.text.wordplay import clauses, initials
 from chimp_studio.text.wordplay.initials import Chain
+from chimp_studio.text.wordplay.ranking import Pool, best_sentences
 
 ANY_TEMPLATE = "auto"
 _SPARE_NAMES = {"x": "Xerxes"}  # few books have any word for it
@@ -46,26 +47,22 @@ def mnemonics(
     notes = [
         f"The books have no word for “{items[at]}”, so “{name}” stands in." for at, name in spares.items()
     ]
-    rows = np.zeros((0, len(items)), int)
+    divisions = []
     if template == ANY_TEMPLATE or (controls.model == "studio" and controls.order and not parts):
-        rows = initials.draw_sentences(library, allowed, max_copy, rng)
+        divisions = clauses.divisions(library, allowed, max_copy, rng)
+    found = best_sentences(library, divisions, count, max_copy, spares)
     for order in range(controls.order, -1, -1):
-        if not len(rows):
-            chain = Chain(order, controls.model == "chimp")
-            rows = initials.draw(library, chain, allowed, max_copy, max(count, initials.SAMPLES), rng)
-            if len(rows) and order < controls.order:
+        if not found:
+            rows = initials.draw(library, Chain(order, controls.model == "chimp"), allowed, count, rng)
+            pool = Pool(library, rows, max_copy)
+            found = best_sentences(library, [[pool]] if pool else [], count, max_copy, spares)
+            if found and order < controls.order:
                 notes.append(f"Order {controls.order} has no solution, so these are of order {order}.")
-    rows[:, list(spares)] = rows[:1, list(spares)]
-    rows = initials.unrepeated(corpus, rows)
-    if not len(rows):
+    if not found:
         raise InputError(
             f"Every such sentence copies more than {max_copy} words running; allow longer copies."
         )
-    best = corpus.shown[corpus.word[initials.varied(corpus, rows, initials.merits(library, rows), count)]]
-    return Sentences(
-        [initials.sentence([spares.get(at, word) for at, word in enumerate(row)]) for row in best.tolist()],
-        notes,
-    )
+    return Sentences(found, notes)
 
 
 def _extra_constraints(corpus: Corpus, order: int, last: bool) -> Iterator[Array]:

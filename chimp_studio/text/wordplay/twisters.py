@@ -4,12 +4,14 @@ import numpy as np
 
 from chimp_studio.errors import InputError
 from chimp_studio.text.controls import WordControls
+from chimp_studio.text.lyrics.printing import capitalised
 from chimp_studio.text.lyrics.weights import hinted
 from chimp_studio.text.model.library import open_library
 from chimp_studio.text.spelling import plain
 from chimp_studio.text.verse import Sentences
-from chimp_studio.text.wordplay import initials
+from chimp_studio.text.wordplay import clauses, initials
 from chimp_studio.text.wordplay.initials import Chain
+from chimp_studio.text.wordplay.ranking import Pool, best_sentences
 
 
 def twisters(letter: str, length: int, controls: WordControls, count: int, max_copy: int = 5) -> Sentences:
@@ -29,21 +31,22 @@ def twisters(letter: str, length: int, controls: WordControls, count: int, max_c
     processes = (initials.constrain(library, chain, allowed) for chain in plain_chains.values())
     comp, chimp = (process.count() if process else 0 for process in processes)
     tally = f"Solutions at order {controls.order}: {comp:,} under CoMP, {chimp:,} under CHiMP."
-    studio = controls.model == "studio"
-    rows = np.zeros((0, length), int)
+    studio, found = controls.model == "studio", []
     if studio:  # a twister lives on its nouns and verbs, and on rare ones as much as common
         lively = allowed[0] * np.where(corpus.content, 3, 1) * (1 + corpus.counts) ** -0.4
-        rows = initials.draw_sentences(library, [lively] * length, max_copy, rng)
-    if not len(rows):
-        chain = Chain(0) if studio else plain_chains[controls.model]
-        rows = initials.draw(library, chain, allowed, max_copy, max(count, initials.SAMPLES), rng)
-    rows = initials.unrepeated(corpus, rows)
-    if not len(rows):
+        found = best_sentences(
+            library, clauses.divisions(library, [lively] * length, max_copy, rng), count, max_copy
+        )
+    if not found:
+        rows = initials.draw(
+            library, Chain(0) if studio else plain_chains[controls.model], allowed, count, rng
+        )
+        if (pool := Pool(library, rows, max_copy)) and studio:
+            found = best_sentences(library, [[pool]], count, max_copy)
+        else:
+            found = [capitalised(" ".join(row)) for row in corpus.shown[pool.words[:count]].tolist()]
+    if not found:
         raise InputError(
             f"This model has no {length}-word twister on “{start}”; lower the order or use the studio model."
         )
-    if studio:
-        rows = initials.varied(corpus, rows, initials.merits(library, rows), count)
-    return Sentences(
-        [initials.sentence(row) for row in corpus.shown[corpus.word[rows[:count]]].tolist()], [tally]
-    )
+    return Sentences(found, [tally])

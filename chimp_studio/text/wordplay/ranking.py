@@ -1,0 +1,101 @@
+"""Picks the sentences that read best, and that differ from one another."""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from chimp_studio.text.lyrics.drafts import distinct_rows, packed
+from chimp_studio.text.lyrics.printing import capitalised
+from chimp_studio.text.model import diction, grammar
+from chimp_studio.text.model.corpus import Array
+from chimp_studio.text.model.library import Library
+
+# In nats:
+_UNLIKE_A_SENTENCE = np.array([0, 1, 2, 2, 3, 1.5, 1.5, 0, 2, 5])  # by the grammar's kinds of line
+_REPEAT = 4.0  # a word that is in the sentence already
+_USED = 0.8  # or was in an earlier one
+
+
+class Pool:
+    """Rows of tokens to choose from: the first with each wording, unless it copies too much."""
+
+    def __init__(self, library: Library, rows: Array, max_copy: int) -> None:
+        words = library.corpus.word[rows]
+        first = np.sort(distinct_rows(words)[0])
+        self.rows = rows[first[~library.copies.exceeds(words[first], max_copy)]]
+        self.words = library.corpus.word[self.rows]
+        self.merit = _merits(library, self.rows) if len(self.rows) else np.zeros(0)
+        self._weights = np.where(library.corpus.content[self.rows], _USED, 0.3 * _USED)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def best(self, beside: Sequence[int]) -> tuple[int, float]:
+        """The best row to go beside these words, and its merit there."""
+        merit = self.merit - _REPEAT * np.isin(self.words, beside).sum(axis=1)
+        return int(merit.argmax()), merit.max()
+
+    def tire_of(self, words: Sequence[int]) -> None:
+        self.merit -= (np.isin(self.words, words) * self._weights).sum(axis=1)
+
+
+def best_sentences(
+    library: Library,
+    divisions: Sequence[Sequence[Pool]],
+    count: int,
+    max_copy: int,
+    names: Mapping[int, str] | None = None,
+) -> list[str]:
+    """Each has a clause from every pool of one division. `names` stand in for the words at some places."""
+    found: dict[tuple[str, ...], str] = {}
+    while len(found) < count and divisions:
+        total, words, rows, pools = max(map(_joined, divisions), key=lambda option: option[0])
+        if total == -np.inf:
+            break
+        for pool in {pool for division in divisions for pool in division}:
+            pool.tire_of(words)
+        # A clause may come again if it is one of few, but never with all the same others.
+        largest, row = max(zip(pools, rows, strict=True), key=lambda chosen: len(chosen[0]))
+        largest.merit[row] = -np.inf
+        if not library.copies.exceeds(np.array([words]), max_copy)[0]:
+            shown = [
+                (names or {}).get(at, word) for at, word in enumerate(library.corpus.shown[words].tolist())
+            ]
+            breaks = {*accumulate(pool.rows.shape[1] for pool in pools[:-1])}
+            text = " ".join(word + ";" * (at in breaks) for at, word in enumerate(shown, 1))
+            found.setdefault(tuple(shown), capitalised(text))
+    return list(found.values())
+
+
+def _joined(pools: Sequence[Pool]) -> tuple[float, list[int], list[int], Sequence[Pool]]:
+    total, words, rows = 0.0, list[int](), []
+    for pool in pools:
+        row, merit = pool.best(words)
+        total, words = total + merit, words + pool.words[row].tolist()
+        rows.append(row)
+    return total, words, rows, pools
+
+
+def _merits(library: Library, rows: Array) -> Array:
+    """How well each row of tokens reads, in nats."""
+    corpus = library.corpus
+    words, content = corpus.word[rows], corpus.content[rows]
+    kinds = [grammar.classify("".join(row)) for row in library.letters[rows].tolist()]
+    ordered = np.sort(words, axis=1)
+    return (
+        0.6 * library.critic.familiarity(words, content)
+        + 0.6 * library.critic.sense(packed(np.where(content, words, -1)))
+        + 1.3 * content.sum(axis=1)  # things and deeds are what is remembered
+        - _UNLIKE_A_SENTENCE[kinds] / 2
+        - _REPEAT * (ordered[:, 1:] == ordered[:, :-1]).sum(axis=1)
+        - (0.5 * library.distaste[rows] + 1.5 * ~corpus.sure[rows]).sum(axis=1)
+        - library.dangling[rows[:, -1]]
+        - 10
+        * np.where(
+            corpus.opens_with_vowel[rows[:, 1:]],
+            corpus.tokens("a")[rows[:, :-1]],
+            corpus.tokens("an")[rows[:, :-1]],
+        ).sum(axis=1)
+        - diction.muddle(library.persons[rows].any(axis=1))
+    )
