@@ -9,8 +9,8 @@ from chimp_studio.music import CADENCES, MAX_BARS, MODES, REST, VOICE_NAMES, VOI
 from chimp_studio.music.pitch import pitch_class
 
 SLOWEST, FASTEST = 4.0, 1000.0  # quarters a minute; a MIDI file holds nothing slower
-_LONGEST_BAR = Meter(99, 1).bar_ticks
-_LAST_TICK = MAX_BARS * _LONGEST_BAR
+LONGEST_BAR = Meter(99, 1).bar_ticks
+_LAST_TICK = MAX_BARS * LONGEST_BAR
 
 
 def flaws(project: Project) -> Iterator[str]:
@@ -56,7 +56,7 @@ def _bar_flaws(bars: tuple[Bar, ...]) -> Iterator[str]:
             yield f"bar {number} has the time signature {bar.meter}"
         if bar.start != end:
             yield f"bar {number} does not start where the one before it ends"
-        if not (0 <= bar.skipped < bar.meter.bar_ticks and 0 < bar.duration <= _LONGEST_BAR):
+        if not (0 <= bar.skipped < bar.meter.bar_ticks and 0 < bar.duration <= LONGEST_BAR):
             yield f"bar {number} has an impossible length"
         end = bar.end
 
@@ -113,7 +113,7 @@ def _control_flaws(controls: Controls) -> Iterator[str]:
         yield f"there is no model called “{controls.model}”"
     if not (1 <= controls.order <= 16 and 0 <= controls.seed < 2**63 and 0 <= controls.style_weight <= 1):
         yield "the order, the seed or the style's weight is out of range"
-    if controls.pulse is not None and not 0 < controls.pulse <= _LONGEST_BAR:
+    if controls.pulse is not None and not 0 < controls.pulse <= LONGEST_BAR:
         yield "the harmonic rhythm is out of range"
     if not _all_in(controls.max_copy, 1, 1_000_000):
         yield "a limit on copying is out of range"

@@ -1,46 +1,22 @@
-"""Opening, saving, exporting and engraving: through the API, the command line and the window."""
+"""Opening, saving, exporting and engraving: through the library, the command line and the window.
 
-import os
-import subprocess
-import sys
-import tempfile
-import time
-from contextlib import suppress
-from pathlib import Path
-from statistics import quantiles
+Most imports are made late because each worker imports this module too.
+"""
 
-from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from functools import partial
 
 from chimp_studio import formats
-from chimp_studio.document.pins import pin_note
-from chimp_studio.errors import InputError
-from chimp_studio.music import QUARTER, Note
-from chimp_studio.ui.exporting_dialog import export
-from chimp_studio.ui.importing import import_file
-from chimp_studio.ui.studio import Studio
-from chimp_studio.workspace import Workspace
-from tests.benchmarks.measuring import row
-from tests.formats.pieces import hymn, musicxml, notes, played, save_midi
+from tests.benchmarks.bench_window import pause, private_home, studio
+from tests.benchmarks.measuring import command, library, peak_memory, row, spread, timed
 
-READ = (".chimp", ".musicxml", ".mxl", ".mid", ".abc", ".krn")
-
-
-def ms(job, repeats=1):
-    """The least time that a job takes."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return 1000 * min(times)
-
-
-def p95(times):
-    return quantiles(times, n=20)[-1]
+SIZES = 16, 160  # bars, each with three verses
+READ = ".chimp", ".musicxml", ".mxl", ".mid", ".abc", ".krn"
+WRITTEN = ".chimp", ".musicxml", ".mid", ".pdf", ".svg", ".png", ".wav"
 
 
 def write_samples(folder, bars):
+    from tests.formats.pieces import hymn
+
     project = hymn(bars, verses=3)
     for extension in READ[:4]:
         formats.write(project, folder / f"{bars}{extension}")
@@ -53,147 +29,113 @@ def write_samples(folder, bars):
     )
 
 
-def through_the_api(folder):
-    for bars in (16, 160):
-        project = hymn(bars, verses=3)
-        for extension in READ:
-            took = ms(lambda bars=bars, extension=extension: formats.read(folder / f"{bars}{extension}"), 3)
-            row(f"`formats.read` {extension}, {bars} bars", f"{took:.0f} ms", "1 s" * (bars == 16))
-        for extension in (".chimp", ".musicxml", ".mid", ".pdf", ".png", ".wav"):
-            path = folder / f"out{extension}"
-            with suppress(InputError):
-                took = ms(
-                    lambda project=project, path=path: formats.write(project, path), 2 if bars == 16 else 1
-                )
-                row(f"`formats.write` {extension}, {bars} bars", f"{took:.0f} ms")
+def through_the_library(folder, bars):
+    for extension in READ:
+        times = library(formats.read, [folder / f"{bars}{extension}"] * 3)
+        row(f"`formats.read` {extension}, {bars} bars", times, "1 s" * (bars == 16))
+    write = partial(formats.write, formats.read(folder / f"{bars}.chimp").project)
+    for extension in WRITTEN:
+        times = library(write, [folder / f"out{extension}"] * (3 if bars == 16 else 1))
+        row(f"`formats.write` {extension}, {bars} bars", times)
 
 
-def convert(source, out):
-    command = [sys.executable, "-m", "chimp_studio", "convert", source, "-o", out]
-    return subprocess.run(command, capture_output=True, check=False).returncode
-
-
-def through_the_command_line(folder):
-    for bars in (16, 160):
-        for source, out in ((".musicxml", ".mid"), (".mid", ".mxl"), (".abc", ".mid"), (".chimp", ".pdf")):
-            paths = folder / f"{bars}{source}", folder / f"out{out}"
-            assert convert(*paths) == 0
-            took = ms(lambda paths=paths: convert(*paths))
-            row(
-                f"`convert` {source} to {out}, {bars} bars, with start-up",
-                f"{took:.0f} ms",
-                "1 s" * (bars == 16),
-            )
+def through_the_command_line(folder, bars):
+    for source, out in zip(READ, (".pdf", ".mid", ".png", ".mxl", ".chimp", ".wav"), strict=True):
+        took = command("convert", folder / f"{bars}{source}", "-o", folder / f"out{out}", statuses=[0])
+        row(f"`convert` {source} to {out}, {bars} bars", took, "1 s" * (bars == 16))
 
 
 def refusals(folder):
+    from tests.formats.pieces import musicxml, notes, played, save_midi
+
     wide = musicxml({"": [notes("C4 " * 170)] * 1990})
-    files = {
-        "60 MB of MusicXML": ("a.xml", wide + " " * (60_000_000 - len(wide))),
+    texts = {
+        "60 MB of MusicXML": ("a.xml", wide.ljust(60_000_000)),
         f"{len(wide) // 10**6} MB of MusicXML, cut short": ("b.xml", wide[:-100]),
         "20,000 bars of MusicXML": ("c.xml", musicxml({"": [notes("C4 D4 E4 F4")] * 20_000})),
         "20,000 bars of ABC": ("d.abc", "X:1\nK:C\n" + "CDEFGABc|\n" * 20_000),
     }
-    paths = {}
-    for what, (name, text) in files.items():
-        paths[what] = folder / name
-        paths[what].write_text(text)
-    paths["25,000 bars of MIDI"] = save_midi(
-        folder / "e.mid", played((beat, 1, 60) for beat in range(100_000))
-    )
-    for what, path in paths.items():
-        statuses = []
-        took = ms(lambda path=path, statuses=statuses: statuses.append(convert(path, folder / "out.mid")))
-        assert statuses == [2]
-        row(f"`convert` refuses {what}", f"{took:.0f} ms", "2 s")
+    for name, text in texts.values():
+        (folder / name).write_text(text)
+    save_midi(folder / "e.mid", played((beat, 1, 60) for beat in range(100_000)))
+    for what, (name, _) in (texts | {"25,000 bars of MIDI": ("e.mid", "")}).items():
+        took = command("convert", folder / name, "-o", folder / "out.mid", statuses=[2])
+        row(f"`convert` refuses {what}", took, "2 s")
 
 
-def until(condition):
-    deadline, alarm = time.monotonic() + 60, QTimer(interval=50)
-    alarm.start()
-    while not condition():
-        assert time.monotonic() < deadline
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    QApplication.processEvents()
+def through_the_window(musician, folder, bars):
+    from chimp_studio.ui.exporting_errand import export
+    from chimp_studio.ui.importing import import_file
 
-
-def through_the_window(folder):
-    window = Studio(Workspace(hymn(16)))
-    window.guard = None
-    window.show()
-    workspace = window.workspace
-
-    def rest():
-        until(lambda: not workspace.jobs.pending() and not window.timeline.catching_up)
+    window = musician.window
 
     def open_file(path):
         opened = []
-        import_file(window, path, lambda project: opened.append(workspace.load(project)))
-        until(lambda: opened)
+        import_file(window, path, lambda project: opened.append(musician.workspace.load(project)))
+        musician.until(lambda: opened)
 
-    def export_pdf():
-        export(window, folder / "out.pdf", formats.Printing())
-        until(lambda: window.status.text().startswith("Exported"))
+    def write_file(path):
+        export(window, path, formats.Printing())
+        musician.until(lambda: not musician.workspace.jobs.pending() and path.exists())
 
-    rest()
-    for name in ("16.abc", "16.musicxml", "160.musicxml"):
-        first = ", the first file of the run" * (name == "16.abc")
-        took = ms(lambda name=name: open_file(folder / name))
-        row(
-            f"Window: open {name.partition('.')[2]}, {name.partition('.')[0]} bars{first}",
-            f"{took:.0f} ms",
-            "1 s" * name.startswith("16."),
-        )
-        rest()
-    row("Window: export PDF, 160 bars", f"{ms(export_pdf):.0f} ms")
-    took = ms(lambda: (window.set_view("both"), until(lambda: window.score_view.up_to_date)))
-    row("Window: first sight of the engraved score, with its worker's start", f"{took:.0f} ms")
-    for bars in (16, 400):
-        workspace.load(hymn(bars, verses=3))
-        rest()
-        engraving(window, bars, rest)
-    window.close()
+    jobs = [("open", open_file, f"{bars}{kind}") for kind in (".abc", ".krn", ".mid", ".musicxml")]
+    jobs += [("export", write_file, f"window-{bars}{kind}") for kind in (".musicxml", ".mid", ".pdf", ".wav")]
+    with peak_memory() as peak:
+        for verb, job, name in jobs:
+            took = f"{1000 * timed(partial(job, folder / name)):.0f} ms"
+            row(f"Window: {verb} {(folder / name).suffix}, {bars} bars", took, "1 s" * (bars == 16))
+            musician.rest()
+    row(f"Peak memory of all processes in those, {bars} bars", f"{peak.megabytes:.0f} MB")
 
 
-def engraving(window, bars, rest):
-    workspace, view = window.workspace, window.score_view
+def engraving(musician, bars):
+    from chimp_studio.document.pins import pin_note
+    from chimp_studio.music import QUARTER, Note
+    from tests.formats.pieces import hymn
+
+    workspace, window = musician.workspace, musician.window
+
+    def engraved():
+        view = window.score_view
+        musician.until(lambda: not workspace.busy and view.score is workspace.score and view.up_to_date)
 
     def pin(number):
-        workspace.apply(
-            pin_note(workspace.project, 0, Note((1 + number % 12) * QUARTER, QUARTER, 67 + number % 5 * 2))
-        )
-        until(lambda: not workspace.busy and view.score is workspace.score and view.up_to_date)
+        note = Note((1 + number % 12) * QUARTER, QUARTER, 67 + number % 5 * 2)
+        workspace.apply(pin_note(workspace.project, 0, note))
 
     def scroll():
-        bar = view.verticalScrollBar()
+        bar = window.score_view.verticalScrollBar()
         bar.setValue((bar.value() + 40) % (bar.maximum() + 1))
-        QApplication.processEvents()
+        musician.until(lambda: True)
 
-    times = []
-    for number in range(41):
-        times.append(ms(lambda number=number: pin(number)))
-        rest()
-    row(f"Pin to engraved notes, p95, {bars} bars with 3 verses", f"{p95(times[1:]):.0f} ms", "200 ms")
-    frames = []
-    for _ in range(120):
-        frames.append(ms(scroll))
-        time.sleep(0.016)
-    row(f"Scrolling the engraved score, p95 frame, {bars} bars", f"{p95(frames):.1f} ms", "16 ms")
+    pins, frames = [], []
+    with peak_memory() as peak:
+        took = timed(lambda: workspace.load(hymn(bars, verses=3)), lambda: window.set_view("both"), engraved)
+        for number in range(40):
+            musician.rest()
+            pins.append(timed(partial(pin, number), engraved))
+        for _ in range(120):
+            pause(0.016)
+            frames.append(timed(scroll))
+    row(f"First sight of the engraved score, {bars} bars", f"{1000 * took:.0f} ms")
+    row(f"Pin to engraved notes, {bars} bars", f"{spread(pins)}, {peak.megabytes:.0f} MB", "200 ms")
+    row(f"Scrolling the engraved score, a frame, {bars} bars", spread(frames), "16 ms")
 
 
 def main():
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    with tempfile.TemporaryDirectory() as name:
-        os.environ["CHIMP_STUDIO_HOME"], folder = name, Path(name)
-        application = QApplication([])
-        for bars in (16, 160):
+    with private_home() as folder:
+        for bars in SIZES:
             write_samples(folder, bars)
-        through_the_api(folder)
-        through_the_command_line(folder)
+            through_the_command_line(folder, bars)
+        with studio() as musician:
+            for bars in SIZES:
+                through_the_window(musician, folder, bars)
+            for bars in (16, 400):
+                engraving(musician, bars)
+            # After the window, whose memory it would add to, but with its application for the printing.
+            for bars in SIZES:
+                through_the_library(folder, bars)
         refusals(folder)
-        through_the_window(folder)
-        application.quit()
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from tests.formats.test_refusals import refusal
 ABC = "X:1\nM:4/4\nL:1/4\nK:C\n"
 AGAIN = '<barline><repeat direction="backward" times="1999"/></barline>'
 TOO_MUCH = {
+    "endless.xml": (musicxml({"": [notes("C4:3e306")] * 2}), "2,000 bars"),
     "repeats.xml": (musicxml({"": [notes("+".join(["C4"] * 300)) + AGAIN]}), "too many notes"),
     "layers.xml": (musicxml({"": ["".join(note("C4", voice=n) for n in range(300))]}), "256 parts"),
     "parts.xml": (musicxml({str(n): [""] for n in range(300)}), "256 parts"),

@@ -13,11 +13,12 @@ from chimp_studio.formats.options import Choices, Offer, Opened
 from chimp_studio.formats.reading import casting, markings, repeats
 from chimp_studio.formats.reading.barring import bars_of
 from chimp_studio.formats.reading.casting import Part
-from chimp_studio.formats.reading.sheet import Sheet
+from chimp_studio.formats.reading.sheet import Sheet, limit_bars
 from chimp_studio.formats.reading.strands import tie_up
 from chimp_studio.formats.reading.verses import verses_of
 from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.formats.safe_text import legal
+from chimp_studio.formats.soundness import LONGEST_BAR
 from chimp_studio.music import REST, SOPRANO, VOICE_NAMES, VOICES, Key, KeyChange, Line, Note, Score
 
 _QUALIFIER = re.compile(r"( (?:that|with|of|at|beyond) )")  # ends the noun that takes the plural
@@ -69,6 +70,7 @@ def arrange(sheet: Sheet, choices: Choices) -> Opened:
 
 def _parts(sheet: Sheet) -> list[Part]:
     length = sheet.measures[-1].end if sheet.measures else 0
+    limit_bars(length // LONGEST_BAR)
     for staff in sheet.staves:
         for layer in staff.layers.values():
             kept = [t for t in layer if t.start < length and (t.pitch in PITCHES or t.pitch == REST)]
