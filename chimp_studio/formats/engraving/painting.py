@@ -45,11 +45,11 @@ def pdf(pages: Sequence[bytes], paper: str, title: str) -> bytes:
 def png(svg: bytes) -> bytes:
     _start_qt()
     renderer = QSvgRenderer(QByteArray(svg))
-    image = QImage((renderer.viewBoxF().size() * _DOTS_PER_MM / 100).toSize(), QImage.Format.Format_RGB32)
+    size = (renderer.viewBoxF().size() * _DOTS_PER_MM / 100).toSize()
+    image = QImage(size, QImage.Format.Format_Grayscale8)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         renderer.render(painter)
-    image.convertTo(QImage.Format.Format_Grayscale8)
     image.setDotsPerMeterX(1000 * _DOTS_PER_MM)
     image.setDotsPerMeterY(1000 * _DOTS_PER_MM)
     file = QBuffer()
