@@ -3,14 +3,14 @@
 import os
 import secrets
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-# The encodings to expect. On equal terms, an English hymn's few accents would pass for Czech or Japanese.
-_HEAD_STARTS = {"cp1252": 0.05} | dict.fromkeys(
-    ("utf_16", "cp1250", "cp1251", "koi8_r", "cp1253", "cp1255", "cp932", "gb18030", "cp949"), 0.0
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# Among all the code pages there are, an English hymn's one accent would often pass for a rare one.
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "koi8-r", "cp1253", "cp1255", "cp932", "gb18030", "cp949")
 
 
 def resource(name: str) -> Path:
@@ -29,20 +29,15 @@ def user_folder(name: str) -> Path:
     return folder
 
 
-def decode(data: bytes) -> str:
-    """The text of a file, or nothing if it is not text."""
-    from charset_normalizer import from_bytes
-    from charset_normalizer.utils import any_specified_encoding
+def decode(data: bytes, code_pages: Sequence[str] = ()) -> str:
+    """The text of a file in Unicode or in a code page, by default a common one; nothing if it is not text."""
+    from chardet import detect
 
-    starts = _HEAD_STARTS | {any_specified_encoding(data) or "utf_8": 1.0, "utf_8": 2.0}
-    readings = from_bytes(data, steps=1, chunk_size=2**14, threshold=1.0, cp_isolation=list(starts))
-    return str(
-        min(
-            readings,
-            key=lambda r: r.chaos - max(map(starts.__getitem__, r.could_be_from_charset)),
-            default="",
-        )
-    )
+    expected = (*_UNICODE, *(code_pages or _CODE_PAGES))
+    found = detect(data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=expected)[
+        "encoding"
+    ]
+    return data.decode(found, "replace") if found else ""
 
 
 def write_atomically(path: Path, data: bytes) -> None:
