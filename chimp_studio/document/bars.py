@@ -187,7 +187,7 @@ def _line(line: Line, cut: Cut) -> Line:
     # Splicing splits a note that crosses the cut, even an empty one.
     parts, shift = splice(line, cut.start, cut.end, ()), cut.shift
     first = index_range(parts, cut.end, cut.end)[1]
-    return parts[:first] + tuple(Note(start + shift, *rest) for start, *rest in parts[first:])
+    return parts[:first] + tuple(Note(note.start + shift, *note[1:]) for note in parts[first:])
 
 
 def _changes(changes: tuple[Change, ...], cut: Cut, length: int) -> tuple[Change, ...]:

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from chimp_studio.chorales.controls import Controls, Manner
@@ -46,6 +47,30 @@ def test_a_damaged_style_is_refused(style_file, tmp_path, keep):
     (tmp_path / "cut.style").write_bytes(style_file.read_bytes()[:keep])
     with pytest.raises(InputError, match="damaged"):
         read_style(tmp_path / "cut.style")
+
+
+@pytest.mark.parametrize(
+    "spoiled",
+    [
+        {"version": np.array("one")},
+        {"prior.kind": np.array(1e30)},
+        {"pieces": np.frombuffer(b'{"hymn": {"bars": []}}', np.uint8)},
+    ],
+)
+def test_a_style_with_impossible_contents_is_refused(style_file, tmp_path, spoiled):
+    with np.load(style_file) as arrays:
+        np.savez(tmp_path / "odd.npz", **{**arrays, **spoiled})
+    with pytest.raises(InputError, match="damaged"):
+        read_style(tmp_path / "odd.npz")
+
+
+@pytest.mark.parametrize(("mark", "offset"), [(b"PK\x01\x02", 6), (b"PK\x01\x02", 10), (b"PK\x05\x06", 19)])
+def test_a_style_with_a_damaged_table_of_contents_is_refused(style_file, tmp_path, mark, offset):
+    data = bytearray(style_file.read_bytes())
+    data[data.rindex(mark) + offset] = 0xF3
+    (tmp_path / "odd.style").write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        read_style(tmp_path / "odd.style")
 
 
 def test_a_style_of_format_version_1_opens():

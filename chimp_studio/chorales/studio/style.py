@@ -2,15 +2,16 @@
 
 import io
 import zipfile
-import zlib
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 import numpy as np
 
 from chimp_studio.chorales.controls import Controls
+from chimp_studio.chorales.soundness import note_flaws
 from chimp_studio.chorales.studio import critic, figuration, moves, progression, tune, voicings
 from chimp_studio.chorales.studio.weights import Array, Weights
 from chimp_studio.errors import InputError
@@ -20,6 +21,7 @@ from chimp_studio.music import Score
 BACH_FILE = "bach.style"
 VERSION = 1
 LARGEST_BYTES = 200_000_000
+_HEAVIEST = 1000  # no training comes near, and sums of such weights stay finite
 LAYERS = {
     "prior": voicings.SHAPES,
     "chain": progression.SHAPES,
@@ -76,24 +78,32 @@ class Style:
 
 
 def read_style(path: Path) -> Style:
-    try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-            if sum(entry.file_size for entry in zipfile.ZipFile(file).infolist()) > LARGEST_BYTES:
-                raise InputError(f"{path.name} unpacks to more than the 200 MB that a style may.")
-            if arrays["version"] > VERSION:
-                raise InputError(f"{path.name} was trained by a newer release of CHiMP Studio.")
-            layers = {layer: Weights(shapes) for layer, shapes in LAYERS.items()}
-            for layer, weights in layers.items():
-                for name, table in weights.tables.items():
-                    table[...] = arrays[f"{layer}.{name}"]
-                if not np.isfinite(weights.vector).all():
-                    raise ValueError(layer)
-            pieces = msgspec.json.decode(arrays["pieces"].tobytes(), type=dict[str, Score])
-            return Style(layers, arrays["figures"], arrays["cells"], pieces)
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, msgspec.MsgspecError) as error:
-        raise InputError(f"{path.name} is not a style file, or it is damaged; train it again.") from error
+    with path.open("rb") as file:
+        try:
+            return _unpacked(file, path.name)
+        except InputError:
+            raise
+        # zipfile, its decompressors and numpy's header parser raise a dozen kinds between them.
+        except Exception as error:
+            raise InputError(f"{path.name} is not a style file, or it is damaged; train it again.") from error
+
+
+def _unpacked(file: BinaryIO, name: str) -> Style:
+    with np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
+        if sum(entry.file_size for entry in zipfile.ZipFile(file).infolist()) > LARGEST_BYTES:
+            raise InputError(f"{name} unpacks to more than the 200 MB that a style may.")
+        if arrays["version"] > VERSION:
+            raise InputError(f"{name} was trained by a newer release of CHiMP Studio.")
+        layers = {layer: Weights(shapes) for layer, shapes in LAYERS.items()}
+        for layer, weights in layers.items():
+            for table, values in weights.tables.items():
+                values[...] = arrays[f"{layer}.{table}"]
+            if not (abs(weights.vector) < _HEAVIEST).all():
+                raise ValueError(layer)
+        pieces = msgspec.json.decode(arrays["pieces"].tobytes(), type=dict[str, Score])
+        if any(any(note_flaws(score)) for score in pieces.values()):
+            raise ValueError("pieces")
+        return Style(layers, arrays["figures"], arrays["cells"], pieces)
 
 
 @cache

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from chimp_studio.chorales.controls import CHOIR, PITCHES
 from chimp_studio.chorales.keyfinding import find_key, find_keys
+from chimp_studio.chorales.soundness import LONGEST_BAR
 from chimp_studio.chorales.spelling import spell
 from chimp_studio.document.project import Project
 from chimp_studio.formats.options import Choices, Offer, Opened
@@ -18,7 +19,6 @@ from chimp_studio.formats.reading.strands import tie_up
 from chimp_studio.formats.reading.verses import verses_of
 from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.formats.safe_text import legal
-from chimp_studio.formats.soundness import LONGEST_BAR
 from chimp_studio.music import REST, SOPRANO, VOICE_NAMES, VOICES, Key, KeyChange, Line, Note, Score
 
 _QUALIFIER = re.compile(r"( (?:that|with|of|at|beyond) )")  # ends the noun that takes the plural

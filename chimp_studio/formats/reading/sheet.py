@@ -1,15 +1,21 @@
 """A piece as its file has it, before it is fitted to four voices. Times are ticks from the start."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from chimp_studio.chorales.soundness import possible_meter
 from chimp_studio.files import decode
 from chimp_studio.formats.refusals import Unreadable
-from chimp_studio.formats.soundness import possible_meter
 from chimp_studio.music import MAX_BARS, Key, Meter, Syllable
 
 MOST_VERSES, MOST_PARTS = 99, 256
+# How XML and ABC name a code page. Editors that were told nothing claim Unicode, ASCII or Latin-1.
+_DECLARED = re.compile(
+    rb"""(?:<\?xml[^>]* encoding=["']|(?:%%|I:)abc-charset +)(?!utf|us-ascii|iso-8859-1\b)([\w-]+)""",
+    re.IGNORECASE,
+)
 
 
 class Tone(NamedTuple):
@@ -108,6 +114,11 @@ def limit_parts(count: int) -> None:
 
 
 def text_of(data: bytes) -> str:
-    if text := decode(data):
-        return text
-    raise Unreadable("is not a text file, whatever its name says")
+    declared = [name.decode() for name in _DECLARED.findall(data[:4096])[:1]]
+    try:
+        text = decode(data, declared)
+    except ValueError:
+        raise Unreadable(f"says that its text is in “{declared[0]}”, which is no known encoding") from None
+    if not text:
+        raise Unreadable("is not a text file, whatever its name says")
+    return text
