@@ -13,8 +13,9 @@ _LONGEST = 5
 _UNSEEN = {2: 1.5, 3: 1.2, 4: 0.5, 5: 0.1}  # nats for each run of this length that the corpus lacks
 _STRANGERS = {1: 2.5, 2: 1.2, 3: 0.5}  # by how many content words apart they are
 _LINK = 1.6
-_SPLICE = 0.5
+_SPLICE = 0.5  # for each nat of `Critic.freedom`
 _DOUBT = 1.1
+_LEAST_SAY = 0.075
 _BORROWED = 3.0  # a whole line from a book is short enough to be allowed, but it is not new
 _LOOSE_END = 2.5
 _TOPICS = 48
@@ -109,13 +110,15 @@ def build_critic(corpus: Corpus) -> Critic:
     )
     last = (corpus.starts[1:] + np.arange(len(whole)))[whole]
     hashes.append(_hash_ends(np.column_stack((text[last - 1], text[last]))))
-    phrases = np.unique(np.concatenate(hashes))
+    phrases = np.sort(np.concatenate(hashes))
+    phrases = phrases[np.append(True, phrases[1:] != phrases[:-1])]
 
-    def total(keys: list[Array], weights: Array | None = None) -> Array:
-        return np.bincount(phrases.searchsorted(np.concatenate(keys)), weights, len(phrases))
+    def count(runs: list[Array]) -> Array:
+        return np.bincount(phrases.searchsorted(np.sort(np.concatenate(runs))), minlength=len(phrases))
 
-    doubt = -np.log(total(hashes[: len(says)], np.concatenate(says)).clip(0.075, 1))
-    freedom = np.log((total(befores) * total(afters)).clip(1))
+    places = phrases.searchsorted(np.concatenate(hashes[: len(says)]))
+    doubt = -np.log(np.bincount(places, np.concatenate(says), len(phrases)).clip(_LEAST_SAY, 1))
+    freedom = np.log((count(befores) * count(afters)).clip(1))
     return Critic(phrases, doubt.astype(np.float32), freedom.astype(np.float32), _find_topics(corpus, words))
 
 
