@@ -49,8 +49,9 @@ def _events(score: Score, kind: str, start: int, end: int) -> _Events:
     rows = np.array([_pitches_at(line, ticks) for line in lines])
     sounding = (rows > 0).all(axis=0)
     rows, starts, ends = rows[:, sounding], ticks[sounding], np.append(ticks[1:], end)[: len(ticks)][sounding]
-    new = np.diff(rows, axis=1, prepend=0).any(axis=0)
-    rows, starts, ends = rows[:, new], starts[new], ends[np.roll(new, -1)]
+    changes = np.ones(len(starts) + 1, bool)
+    changes[1:-1] = (rows[:, 1:] != rows[:, :-1]).any(axis=0)
+    rows, starts, ends = rows[:, changes[:-1]], starts[changes[:-1]], ends[changes[1:]]
     shapes = np.array([1 << 16, 1 << 8, 1, 0][-len(rows) :]) @ (rows - rows[-1] & 255)
     return _Events(
         starts, ends, ((shapes[:-1] << 32) + (shapes[1:] << 8) + (np.diff(rows[-1]) & 255)).tolist()

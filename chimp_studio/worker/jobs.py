@@ -1,6 +1,5 @@
 """Jobs by channel: a new one supersedes the last, whose result is then never delivered."""
 
-import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +7,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from chimp_studio.worker.process import Job, WorkerProcess
+from chimp_studio.worker.right_of_way import RightOfWay
 from chimp_studio.worker.serving import Reply, answer
 
 COMPOSER = "composer"
@@ -31,7 +31,7 @@ class Jobs:
         self._closed = False
         self._latest: dict[str, Job] = {}
         self._inbox: SimpleQueue[tuple[Job, Reply | None]] = SimpleQueue()
-        self._lull = threading.Event()  # set while the composer owes nothing
+        self._way = RightOfWay()
 
     def submit(
         self,
@@ -49,20 +49,20 @@ class Jobs:
         self.cancel(channel)
         job = Job(channel, function, arguments, worker, done, failed or self.complain, progress)
         self._latest[channel] = job
-        self._signal_lull()
         if self._inline:
             self._post(job, None)
             return
         if worker not in self.workers:
             self.workers[worker] = WorkerProcess(
-                worker, self._post, None if worker == COMPOSER else self._lull
+                worker, self._post, None if worker == COMPOSER else self._way.give_way
             )
+        if worker == COMPOSER:
+            self._way.claim()
         self.workers[worker].submit(job)
 
     def cancel(self, channel: str) -> None:
         if job := self._latest.pop(channel, None):
             job.wanted = False
-            self._signal_lull()
 
     def abort(self, channel: str) -> None:
         """Cancel, and stop the work itself at the price of the worker's caches."""
@@ -84,7 +84,6 @@ class Jobs:
     def deliver(self) -> None:
         while not self._inbox.empty():
             self._hand_over(*self._inbox.get())
-        self._signal_lull()
 
     def settle(self, channel: str | None = None, seconds: float = 60) -> bool:
         """Deliver until a channel, or every one, has nothing to come. False if time ran out first."""
@@ -92,7 +91,6 @@ class Jobs:
         try:
             while self.pending(channel):
                 self._hand_over(*self._inbox.get(timeout=max(0, deadline - time.monotonic())))
-                self._signal_lull()
         except Empty:
             return False
         return True
@@ -103,12 +101,6 @@ class Jobs:
             self.cancel(channel)
         while self.workers:
             self.workers.popitem()[1].close()
-
-    def _signal_lull(self) -> None:
-        if any(job.worker == COMPOSER for job in self._latest.values()):
-            self._lull.clear()
-        else:
-            self._lull.set()
 
     def _post(self, job: Job, reply: Reply | None) -> None:
         if job.wanted:
@@ -124,6 +116,8 @@ class Jobs:
             job.progress(*reply.value)
             return
         del self._latest[job.channel]
+        if job.worker == COMPOSER:
+            self._way.release()
         if reply.kind == "done":
             job.done(reply.value)
         elif reply.kind == "refused":

@@ -12,8 +12,6 @@ from typing import Any
 from chimp_studio.document.changes import Mirror
 from chimp_studio.worker.serving import Reply, serve
 
-_FRAME = 0.016
-
 
 @dataclass(eq=False)
 class Job:
@@ -30,11 +28,14 @@ class Job:
 class WorkerProcess:
     """Runs jobs in turn, and calls `post(job, reply)` from its own thread. A dead process is replaced.
 
-    A worker with a `lull` is not urgent: its jobs and replies give way, for a frame, until that is set.
+    Its jobs and replies wait for `give_way`. One that has none is urgent.
     """
 
-    def __init__(self, name: str, post: Callable[[Job, Reply], None], lull: threading.Event | None) -> None:
-        self._name, self._post, self._lull, self._urgent = name, post, lull, lull is None
+    def __init__(
+        self, name: str, post: Callable[[Job, Reply], None], give_way: Callable[[], None] | None
+    ) -> None:
+        self._name, self._post, self._urgent = name, post, give_way is None
+        self._give_way = give_way or (lambda: None)
         self._turn = threading.Condition()
         self._waiting: dict[str, Job] = {}
         self._running: Job | None = None
@@ -115,10 +116,6 @@ class WorkerProcess:
         data = self._pipe.recv_bytes()
         self._give_way()
         return pickle.loads(data)
-
-    def _give_way(self) -> None:
-        if self._lull:
-            self._lull.wait(_FRAME)
 
     def _spawn(self) -> None:
         context = multiprocessing.get_context("spawn")

@@ -14,7 +14,7 @@ from chimp_studio.workspace.analysis import Analysis
 from chimp_studio.workspace.events import Event
 from chimp_studio.workspace.history import History, Step
 
-NOTES = "notes"
+NOTES, _FORESIGHT = "notes", "foresight"
 
 
 class Workspace:
@@ -88,6 +88,14 @@ class Workspace:
             edit = carried_over_links(self.project, edit)
             tasks = [Task(MEND, edit.region)] if edit.region else []
             self.rewrite(edit.name, edit.project, *tasks, gesture=gesture)
+
+    def foresee(self, edit: Edit) -> None:
+        """Let the composer begin on an edit that is likely to come, which must report its own trouble."""
+        # The thesis's models take long enough to hold up the edit that does come.
+        if not self.busy and self.project.controls.model == "studio":
+            edit = carried_over_links(self.project, edit)
+            job, tasks = "chimp_studio.worker.tasks:foresee", (Task(MEND, edit.region),)
+            self.jobs.submit(_FORESIGHT, job, edit.project, tasks, done=bool, failed=bool, worker=COMPOSER)
 
     def rewrite(self, name: str, project: Project, *tasks: Task, gesture: object = None) -> None:
         """Make one undo step whose notes are whatever `tasks` make of `project`."""
@@ -170,6 +178,7 @@ class Workspace:
     def _announce(self) -> None:
         step = self.history.present
         self.analysis.drop_pending()
+        self.jobs.cancel(_FORESIGHT)
         if step.tasks:
             self.jobs.submit(
                 NOTES,

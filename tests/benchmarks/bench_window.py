@@ -88,8 +88,15 @@ def open_piece(musician, bars):
     musician.rest()
 
 
-def bench_pins(musician, what, count):
-    """Pins anywhere in the piece, within a fourth of the present note, eight a second."""
+def bench_pins(musician, what, count, *, aimed=False):
+    """Pins anywhere in the piece, within a fourth of the present note, eight a second.
+
+    If `aimed`, the pointer arrives 60 ms before the button is let go, which is down for half of that.
+    Otherwise the click comes from nowhere and takes no time.
+    """
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
     from chimp_studio.music import QUARTER, note_at
 
     rng, times, late = Random(what), [], []
@@ -102,14 +109,20 @@ def bench_pins(musician, what, count):
         musician.choose_voice(voice)
         musician.window.timeline.reveal(tick)
         musician.window.roll.reveal_pitch(pitch)
-        pause(0.06)
+        # Alt lets the click through where another voice's note lies.
+        click = musician.roll, musician.spot(tick, pitch), Qt.KeyboardModifier.AltModifier
+        for move in (QTest.mouseMove, QTest.mousePress):
+            if aimed:
+                musician.mouse(move, *click)
+            pause(0.03)
         start = time.perf_counter()
-        musician.pin(tick, pitch)
+        musician.mouse(QTest.mouseRelease if aimed else QTest.mouseClick, *click)
         musician.painted()
         times.append(time.perf_counter() - start)
         assert note_at(musician.score.voices[voice], tick).pitch == pitch
         if musician.window.view == "both":
-            musician.until(lambda: musician.window.score_view.up_to_date)
+            view = musician.window.score_view
+            musician.until(lambda view=view, tick=tick: view.shows(tick) and view.up_to_date)
             late.append(time.perf_counter() - start)
         pause(0.06)
         # Without this, a short piece would soon be nothing but pins.
@@ -310,14 +323,16 @@ def bench_window(musician, folder):
     for bars in (16, 400):
         open_piece(musician, bars)
         musician.press("F5")
-        bench_pins(musician, f"{bars} bars", 100)
+        bench_pins(musician, f"{bars} bars", 100, aimed=True)
+        bench_pins(musician, f"{bars} bars, unaimed", 100)
         bench_edits(musician, bars)
         bench_frames(musician, bars)
         bench_takes(musician, bars)
         bench_files(musician, bars, folder)
         musician.press("F6")
         musician.rest()
-        bench_pins(musician, f"{bars} bars, beside the score", 40)
+        bench_pins(musician, f"{bars} bars, beside the score", 100, aimed=True)
+        bench_pins(musician, f"{bars} bars, beside the score, unaimed", 40)
         bench_rest(musician, bars)
 
 

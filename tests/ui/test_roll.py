@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from chimp_studio.chorales.cadences import name_cadence
 from chimp_studio.chorales.chords import sounding_at
 from chimp_studio.music import ALTO, BASS, QUARTER, REST, SOPRANO, TENOR, Region, note_at, within
+from chimp_studio.worker import tasks
 from tests.pieces import chorale, is_full, pins, sound
 
 BAR = 4 * QUARTER
@@ -210,3 +211,14 @@ def test_a_letter_in_an_open_menu_chooses_its_item_and_types_no_note(musician):
     musician.press("B")
     musician.rest()
     assert len(musician.score.bars) == 9 and not pins(musician.score)
+
+
+def test_a_resting_pointer_has_its_pin_answered_in_advance(musician):
+    tasks._foreseen.clear()
+    musician.mouse(QTest.mouseMove, musician.roll, musician.spot(4 * QUARTER, 79))
+    musician.until(lambda: tasks._foreseen)
+    foreseen = tasks._foreseen[0][2]
+    assert not pins(musician.score)
+    musician.pin(4 * QUARTER, 79)
+    musician.rest()
+    assert musician.workspace.project is foreseen and pins(musician.score) == {(0, 4 * QUARTER, QUARTER, 79)}

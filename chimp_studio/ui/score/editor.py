@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPen, QWheelEvent
 
 from chimp_studio.chorales.controls import PITCHES
@@ -17,6 +17,7 @@ from chimp_studio.music.pitch import Spelled
 from chimp_studio.ui.score.strip import Strip
 from chimp_studio.ui.score.view import ScoreView
 from chimp_studio.ui.theme import colours, translucent
+from chimp_studio.ui.timeline.view import AFTER_THE_NOTES
 from chimp_studio.workspace.navigation import sound_at
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class ScoreEditor(ScoreView):
         self._drag: Drag | None = None
         self._playhead = QRectF()
         self._playing_row: int | None = None
+        self._turning = QTimer(self, singleShot=True, interval=AFTER_THE_NOTES)
+        self._turning.timeout.connect(self._turn_to_cursor)
         workspace = self._workspace
         workspace.settled.connect(self._follow_score)
         workspace.loaded.connect(lambda: self.show_score(workspace.score, afresh=True))
@@ -184,14 +187,20 @@ class ScoreEditor(ScoreView):
         self.show_score(self._workspace.score)
         # Typing past the end makes rows that were not there when the cursor moved.
         if self._window.entry.active:
-            self._follow_selection()
+            self._turn_to_cursor()
 
     def _follow_selection(self) -> None:
-        if self.isVisible():
-            # The music must not move under a pressed button.
-            if not (self._drag or (self.underMouse() and QGuiApplication.mouseButtons())):
-                self.reveal(self._workspace.cursor)
-            self.viewport().update()
+        self.viewport().update()
+        if self._workspace.busy:
+            # Drawing new rows would hold up the notes on the roll.
+            self._turning.start()
+        else:
+            self._turn_to_cursor()
+
+    def _turn_to_cursor(self) -> None:
+        # The music must not move under a pressed button.
+        if self.isVisible() and not (self._drag or (self.underMouse() and QGuiApplication.mouseButtons())):
+            self.reveal(self._workspace.cursor)
 
     def _follow_playhead(self) -> None:
         """Only the line is painted again, and the view turns with it only from one row to the next."""
