@@ -58,6 +58,8 @@ class Jobs:
             )
         if worker == COMPOSER:
             self._way.claim()
+            for other in self.workers.values():
+                other.stand_aside()
         self.workers[worker].submit(job)
 
     def cancel(self, channel: str) -> None:

@@ -10,6 +10,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from chimp_studio.document.changes import Mirror
+from chimp_studio.worker.right_of_way import ask_to_stand_aside
 from chimp_studio.worker.serving import Reply, serve
 
 
@@ -47,7 +48,8 @@ class WorkerProcess:
 
     @property
     def pid(self) -> int | None:
-        return self._process.pid if self._process else None
+        process = self._process
+        return process.pid if process else None
 
     def submit(self, job: Job) -> None:
         with self._turn:
@@ -58,6 +60,11 @@ class WorkerProcess:
         if hand_over:
             # Without this the feeder would get the interpreter only after the caller had painted.
             self._sent.wait(0.002)
+
+    def stand_aside(self) -> None:
+        """Have a job that is not urgent rest for a moment."""
+        if not self._urgent and self._running and (pid := self.pid):
+            ask_to_stand_aside(pid)
 
     def abort(self, job: Job) -> None:
         with self._turn:

@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 from chimp_studio.document.changes import Mirror
 from chimp_studio.errors import InputError, complaint
+from chimp_studio.worker.right_of_way import stand_aside_when_asked
 
 
 class Reply(NamedTuple):
@@ -36,8 +37,10 @@ def answer(function: str, arguments: Sequence[Any], report: Callable[[Reply], No
 def serve(pipe: Connection, urgent: bool) -> None:
     """The worker's main loop."""
     follow_parent()
-    if not urgent and hasattr(os, "nice"):
-        os.nice(5)
+    if not urgent:
+        stand_aside_when_asked()
+        if hasattr(os, "nice"):
+            os.nice(5)
     mirror = Mirror()
     while True:
         try:

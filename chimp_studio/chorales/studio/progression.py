@@ -126,8 +126,9 @@ class Lattice:
         return leaving, moves.arriving_keys(self.pitches, self.chords)
 
     def trellis(self, harmony: Harmony, asked: Array, *, strict: bool = True) -> Trellis:
-        scores = asked + harmony.prior.score(self.static_features(), 1)
-        scores += harmony.chain.score([*self.static_features(), *self.features()], 1)
+        static = [*self.static_features()]
+        scores = asked + harmony.prior.score(static, 1)
+        scores += harmony.chain.score([*static, *self.features()], 1)
         for voice, which, tail in self.tails():
             scores[which] += harmony.chain.score(self.tail_features(voice, which, tail), 1)
         leaving, arriving = self.keys()
