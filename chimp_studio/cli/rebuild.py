@@ -1,4 +1,4 @@
-"""`python -m chimp_studio.cli.rebuild [corpus] [style] [examples]` makes the generated resources again."""
+"""`python -m chimp_studio.cli.rebuild [corpus] [style] [examples] [words]` makes the resources again."""
 
 import sys
 from dataclasses import replace
@@ -16,6 +16,7 @@ from chimp_studio.document.pins import parse_pin, pin_note
 from chimp_studio.document.project import Project
 from chimp_studio.files import resource, write_atomically
 from chimp_studio.music import Key, Meter
+from chimp_studio.text.model import scripture
 
 
 def _corpus() -> None:
@@ -24,6 +25,10 @@ def _corpus() -> None:
 
 def _style() -> None:
     write_atomically(resource(style.BACH_FILE), train_from_nothing(corpus.bach(), bool).to_bytes())
+
+
+def _words() -> None:
+    write_atomically(resource(scripture.FILE), scripture.extract())
 
 
 def _new(
@@ -55,7 +60,7 @@ def _examples() -> None:
 
 
 if __name__ == "__main__":
-    steps = {"corpus": _corpus, "style": _style, "examples": _examples}
+    steps = {"corpus": _corpus, "style": _style, "examples": _examples, "words": _words}
     for step in sys.argv[1:] or steps:
         print(f"Rebuilding the {step}.", file=sys.stderr)
         steps[step]()
