@@ -6,7 +6,7 @@ import subprocess
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from xml.etree.ElementTree import fromstring
+from xml.etree.ElementTree import fromstring, parse
 
 import mido
 import pytest
@@ -15,7 +15,8 @@ import xmlschema
 from chimp_studio import formats
 from chimp_studio.chorales.corpus import bach
 from chimp_studio.document.project import Project
-from chimp_studio.music import QUARTER, Bar, Meter, Note, Score, lay_bars
+from chimp_studio.formats.options import Printing
+from chimp_studio.music import QUARTER, REST, VOICES, Bar, Meter, Note, Score, lay_bars
 from tests.formats.pieces import hymn, random_score, sounds
 
 WAYS = [("a.musicxml", "hymnal"), ("a.MXL", "open"), ("a.mid", "hymnal")]
@@ -171,3 +172,20 @@ def test_musescore_shows_the_same_notes(tmp_path, seed, layout):
     back = formats.read(tmp_path / "theirs.musicxml").project.score
     assert sounds(back) == sounds(score)
     assert [[s[:3] for s in verse] for verse in back.verses] == [[s[:3] for s in v] for v in score.verses]
+
+
+@pytest.mark.parametrize("layout", ["hymnal", "open"])
+@pytest.mark.parametrize("given", VOICES)
+def test_an_exercise_has_blank_staves_and_comes_back_as_its_one_voice(tmp_path, layout, given):
+    whole = hymn(2).score
+    silence = (Note(0, whole.length, REST, True),)
+    score = replace(
+        whole, voices=tuple(whole.voices[v] if v == given else silence for v in VOICES), verses=()
+    )
+    formats.write_as(Project(score), tmp_path / "a.musicxml", Printing(layout))
+    rests = [note for note in parse(tmp_path / "a.musicxml").iter("note") if note.find("rest") is not None]
+    assert {rest.get("print-object") for rest in rests} == {"no"}
+    back = formats.read(tmp_path / "a.musicxml").project.score
+    assert [[n[:3] for n in back.sounding(v)] for v in VOICES] == [
+        [n[:3] for n in score.sounding(v)] for v in VOICES
+    ]

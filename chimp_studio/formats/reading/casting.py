@@ -29,6 +29,9 @@ class Part:
         self.height = fmean(tone.pitch for tone in self.tones)
         self.named = _named_voices(staff.name)
         self.lines = depth(self.tones, _USUAL)
+        if len(self.named) == 2 and len(staff.layers) == len(staff.tacet) == depth(self.tones, 1e-9) == 1:
+            # One of the staff's two singers only rests, as in an exercise.
+            self.named = (self.named[staff.tacet < list(staff.layers)],)
         if len(self.named) > 1 and self.lines <= len(self.named):
             self.lines = len(self.named)
         elif len(self.named) != self.lines:

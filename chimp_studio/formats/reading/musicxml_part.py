@@ -117,6 +117,7 @@ class Part:
         duration = sheet.ticks(end) - start
         if "rest" in parts:
             if note.get("print-object") == "no" or not duration:
+                self._tones.setdefault((staff, layer), [])
                 return
             tone = Tone(start, duration, REST)
         elif "pitch" not in parts or "cue" in parts or not duration:

@@ -44,6 +44,7 @@ class Staff:
     words: dict[tuple[int, int], list[Syllable]] = field(default_factory=dict)
     fermatas: list[Tone] = field(default_factory=list)
     treble: bool = False
+    tacet: list[int] = field(default_factory=list)  # the layers that turned out to have no note
 
 
 @dataclass

@@ -34,6 +34,7 @@ def tie_up(staff: Staff) -> None:
         if tone.tied:
             waiting.setdefault((tone.end, tone.pitch), {})[home] = index
     staff.layers = {number: layer for number, layer in layers.items() if any(t.pitch != REST for t in layer)}
+    staff.tacet = sorted(layers.keys() - staff.layers.keys())
 
 
 def sounds(staff: Staff) -> list[Tone]:

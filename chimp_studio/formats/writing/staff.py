@@ -10,7 +10,7 @@ from chimp_studio.formats.chord_symbols import to_harmony
 from chimp_studio.formats.safe_text import escaped
 from chimp_studio.formats.writing.rhythm import Written, write_bar
 from chimp_studio.formats.writing.underlay import Lyric, Underlay
-from chimp_studio.music import ALTO, BASS, QUARTER, SOPRANO, TENOR, Bar, Key, Score, position
+from chimp_studio.music import ALTO, BASS, QUARTER, REST, SOPRANO, TENOR, Bar, Key, Score, position
 from chimp_studio.music.pitch import spelling_of
 
 _TREBLE, _BASS = "<sign>G</sign><line>2</line>", "<sign>F</sign><line>4</line>"
@@ -47,6 +47,8 @@ class Staff:
     ) -> None:
         self._score, self._voices, self._symbols = score, voices, symbols
         self._carrier = underlay.carrier
+        # A voice of nothing but rests is left blank, for a pupil to fill in.
+        self._blank = {voice for voice in voices if all(note.pitch == REST for note in score.voices[voice])}
         self._lyrics = {voice: underlay.lyrics(voice) if voice in worded else {} for voice in voices}
         self._slurs: dict[tuple[int, int], str] = {}
         for voice in voices:
@@ -158,7 +160,8 @@ class Staff:
         if notations:
             xml += f"<notations>{notations}</notations>"
         xml += "".join(map(_lyric, self._lyrics[voice].get(each.start, ())))
-        return f'<note id="n{voice}-{each.start}">{xml}</note>'
+        shown = ' print-object="no"' * (voice in self._blank)
+        return f'<note id="n{voice}-{each.start}"{shown}>{xml}</note>'
 
     def _notations(self, voice: int, each: Written) -> Iterator[str]:
         layer, shared = self._voices.index(voice), len(self._voices) > 1
@@ -173,7 +176,7 @@ class Staff:
         phrases = self._score.phrases
         ending = bisect_left(phrases, each.start + 1, key=attrgetter("end"))
         held = ending < len(phrases) and phrases[ending].fermata and phrases[ending].end <= each.end
-        if held and (not shared or voice in (SOPRANO, BASS)):
+        if held and voice not in self._blank and (not shared or voice in (SOPRANO, BASS)):
             yield f'<fermata type="{("upright", "inverted")[layer]}"/>'
 
 
