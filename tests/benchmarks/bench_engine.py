@@ -187,6 +187,7 @@ def product(folder):
 
     for name in ("chimp", "comp"):
         controls = Controls(model=name)
+        write(Score(lay_bars(Meter(), 4 * QUARTER)), controls, Region(0, QUARTER), RNG)  # trains it
         for bars in (16, 160):
             score = Score(lay_bars(Meter(), bars * 4 * QUARTER))
             writing = library(partial(write, score, controls, Region(0, score.length)), [RNG] * 2)

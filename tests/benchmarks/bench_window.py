@@ -305,6 +305,8 @@ def studio():
         yield musician
     finally:
         window.close()
+        # With no screen, Qt would destroy what was copied only after Python had gone.
+        application.clipboard().clear()
         application.shutdown()
 
 
