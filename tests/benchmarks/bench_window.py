@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -88,6 +89,11 @@ def open_piece(musician, bars):
     musician.rest()
 
 
+def engraved(view, tick):
+    spans = (strip.system.columns for strip, _ in view.placed_strips())
+    return view.up_to_date and any(columns[0][0] <= tick < columns[-1][0] for columns in spans)
+
+
 def bench_pins(musician, what, count, *, aimed=False):
     """Pins anywhere in the piece, within a fourth of the present note, eight a second.
 
@@ -121,8 +127,7 @@ def bench_pins(musician, what, count, *, aimed=False):
         times.append(time.perf_counter() - start)
         assert note_at(musician.score.voices[voice], tick).pitch == pitch
         if musician.window.view == "both":
-            view = musician.window.score_view
-            musician.until(lambda view=view, tick=tick: view.shows(tick) and view.up_to_date)
+            musician.until(partial(engraved, musician.window.score_view, tick))
             late.append(time.perf_counter() - start)
         pause(0.06)
         # Without this, a short piece would soon be nothing but pins.
