@@ -20,17 +20,19 @@ class Task(NamedTuple):
     options: tuple[tuple[str, Any], ...] = ()
 
 
-_foreseen: list[tuple[Project, tuple[Task, ...], Project]] = []
+# By function, so that a passing pointer's mendings do not push out the next take.
+_foreseen: dict[str, tuple[Project, Task, Project]] = {}
 
 
-def foresee(project: Project, tasks: tuple[Task, ...]) -> None:
-    """Have the answer ready, in case this is the next thing to be performed."""
-    _foreseen[:] = [(project, tasks, perform(project, tasks))]
+def foresee(project: Project, task: Task) -> None:
+    """Have the answer ready, in case this task is asked for."""
+    _foreseen[task.function] = project, task, perform(project, (task,))
 
 
 def perform(project: Project, tasks: tuple[Task, ...]) -> Project:
-    if _foreseen and (last := _foreseen.pop())[:2] == (project, tasks):
-        return last[2]
+    ready = _foreseen.pop(tasks[0].function, None) if len(tasks) == 1 else None
+    if ready and ready[:2] == (project, tasks[0]):
+        return ready[2]
     score, controls = project.score, project.controls
     for function, region, options in tasks:
         if function == HARMONIZE:

@@ -35,7 +35,7 @@ class Auditions:
 
     def ask(self, region: Region | None) -> None:
         """Asking again gives other alternatives."""
-        self._workspace.once_settled(lambda: self._ask(region or whole(self._workspace.score)))
+        self._workspace.once_settled(lambda: self._ask(region or whole(self._workspace.score)), CHANNEL)
 
     def try_out(self, index: int) -> None:
         workspace = self._workspace

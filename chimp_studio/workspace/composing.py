@@ -6,12 +6,13 @@ from chimp_studio.document.notes import release
 from chimp_studio.document.project import Project
 from chimp_studio.document.revising import with_controls, with_lines
 from chimp_studio.errors import InputError
-from chimp_studio.music import VOICES, Key, Region, Score
+from chimp_studio.music import QUARTER, VOICES, Key, Region, Score
 from chimp_studio.worker.tasks import COMPOSE, HARMONIZE, Task
 from chimp_studio.workspace.copy_report import copy_region
 from chimp_studio.workspace.session import Workspace
 
 SEEDS = 2**31
+_LONGEST_FORESEEN = 128 * QUARTER  # a longer take would hold up the next edit
 
 
 def take_task(project: Project, region: Region | None = None, **options: object) -> Task:
@@ -24,8 +25,16 @@ def next_seed(project: Project) -> Project:
 
 def new_take(workspace: Workspace, region: Region | None = None) -> None:
     """Redraw all that is unpinned in a region, or in the piece, from the next seed."""
-    project = next_seed(workspace.project)
-    workspace.rewrite("New take", project, take_task(project, region, closeness=project.controls.closeness))
+
+    def following() -> tuple[Project, Task]:
+        project = next_seed(workspace.project)
+        return project, take_task(project, region, closeness=project.controls.closeness)
+
+    workspace.rewrite("New take", *following())
+    start, end, _ = region or Region(0, workspace.score.length)
+    if end - start <= _LONGEST_FORESEEN:
+        # One take is often followed by another, which can be written while this one is heard.
+        workspace.once_settled(lambda: workspace.foresee_rewrite(*following()), "foresee")
 
 
 def likeliest(workspace: Workspace, region: Region | None = None) -> None:

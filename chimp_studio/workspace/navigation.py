@@ -24,7 +24,7 @@ def sound_at(workspace: Workspace, tick: int) -> None:
         found = {voice: note_at(line, tick) for voice, line in enumerate(workspace.score.voices)}
         workspace.chord_wanted.emit({voice: n.pitch for voice, n in found.items() if n and n.pitch != REST})
 
-    workspace.once_settled(sound)
+    workspace.once_settled(sound, "sound")
 
 
 def go_to(workspace: Workspace, tick: int, typing: bool) -> None:

@@ -40,7 +40,7 @@ class Workspace:
         self.cursor = 0
         self.playhead: int | None = None
         self._warmed: Project | None = None
-        self._when_settled: Callable[[], None] | None = None
+        self._when_settled: dict[object, Callable[[], None]] = {}
         self._safe: Project | None = project
 
     @property
@@ -64,6 +64,7 @@ class Workspace:
         self.history = History(Step("", project, tasks))
         self.path, self._safe = path, None if unsaved else project
         self.selection, self.cursor = None, 0
+        self._when_settled.clear()
         self.analysis.clear()
         self._announce()
         self.loaded.emit()
@@ -90,12 +91,15 @@ class Workspace:
             self.rewrite(edit.name, edit.project, *tasks, gesture=gesture)
 
     def foresee(self, edit: Edit) -> None:
-        """Let the composer begin on an edit that is likely to come, which must report its own trouble."""
-        # The thesis's models take long enough to hold up the edit that does come.
-        if not self.busy and self.project.controls.model == "studio":
-            edit = carried_over_links(self.project, edit)
-            job, tasks = "chimp_studio.worker.tasks:foresee", (Task(MEND, edit.region),)
-            self.jobs.submit(_FORESIGHT, job, edit.project, tasks, done=bool, failed=bool, worker=COMPOSER)
+        edit = carried_over_links(self.project, edit)
+        self.foresee_rewrite(edit.project, Task(MEND, edit.region))
+
+    def foresee_rewrite(self, project: Project, task: Task) -> None:
+        """Let the composer begin on a step that is likely to come, which must report its own trouble."""
+        # The thesis's models take long enough to hold up the step that does come.
+        if not self.busy and project.controls.model == "studio":
+            job = "chimp_studio.worker.tasks:foresee"
+            self.jobs.submit(_FORESIGHT, job, project, task, done=bool, failed=bool, worker=COMPOSER)
 
     def rewrite(self, name: str, project: Project, *tasks: Task, gesture: object = None) -> None:
         """Make one undo step whose notes are whatever `tasks` make of `project`."""
@@ -129,10 +133,10 @@ class Workspace:
             self._announce()
             self.say(f"Redid: {name}")
 
-    def once_settled(self, action: Callable[[], None]) -> None:
-        """Do something when the model has answered, in place of whatever else was waiting for that."""
+    def once_settled(self, action: Callable[[], None], kind: str | None = None) -> None:
+        """Do something when the model has answered, in place of anything of the same `kind`."""
         if self.busy:
-            self._when_settled = action
+            self._when_settled[kind or action] = action
         else:
             action()
 
@@ -193,10 +197,9 @@ class Workspace:
             self.jobs.cancel(NOTES)
         self._keep_selection_inside()
         self.changed.emit()
+        while self._when_settled and not self.busy:
+            self._when_settled.pop(next(iter(self._when_settled)))()
         if not self.busy:
-            action, self._when_settled = self._when_settled, None
-            if action:
-                action()
             self.settled.emit()
 
     def _accept(self, project: Project) -> None:

@@ -237,14 +237,20 @@ def bench_frames(musician, bars):
 
 
 def bench_takes(musician, bars):
+    from chimp_studio.document.revising import with_controls
     from chimp_studio.music import QUARTER, Region
 
     musician.rest()
-    times = []
-    for _ in range(20 if bars == 16 else 2):
-        times.append(timed(lambda: musician.press("Ctrl+R"), musician.painted))
-        pause(0.1)
-    row(f"New take to painted notes, {bars} bars", spread(times), "100 ms" if bars == 16 else "")
+    first, second = [], []
+    for _ in range(20 if bars == 16 else 1):
+        # From a seed that nothing can have been written for in advance.
+        seed = musician.workspace.project.controls.seed + 10
+        musician.workspace.rewrite("Seed", with_controls(musician.workspace.project, seed=seed))
+        for times in (first, second):
+            times.append(timed(lambda: musician.press("Ctrl+R"), musician.painted))
+            pause(0.3)
+    row(f"New take to painted notes, {bars} bars", spread(first), "100 ms" if bars == 16 else "")
+    row(f"Another, 0.3 s later, {bars} bars", spread(second), "100 ms" if bars == 16 else "")
     auditions = musician.open_panel("takes").auditions
     for span in (4, 16):
         musician.workspace.select(Region(0, span * 4 * QUARTER))

@@ -8,6 +8,7 @@ from chimp_studio.document import bars, markings, notes
 from chimp_studio.document.pins import pin_note
 from chimp_studio.music import QUARTER, Meter, Note, Region
 from chimp_studio.workspace import Workspace, composing, settings
+from chimp_studio.workspace.session import NOTES
 from tests.pieces import chorale, is_full, pins, sound
 
 BAR = 4 * QUARTER
@@ -129,3 +130,22 @@ def test_foreseeing_a_pin_changes_no_answer_and_spares_the_work_if_it_comes(work
     workspace.apply(edit(pitch))
     workspace.jobs.settle()
     assert workspace.score == expected and len(mended) == (pitch != 76)
+
+
+def test_the_next_take_is_written_in_advance_and_is_the_same_as_ever(workspace, monkeypatch):
+    composing.new_take(workspace)
+    workspace.jobs.settle()
+    expected = compose.compose(workspace.score, Controls(seed=3))
+    monkeypatch.setattr(compose, "compose", None)
+    composing.new_take(workspace)
+    workspace.jobs.settle(NOTES)
+    assert workspace.score == expected
+
+
+def test_what_waits_for_the_model_is_displaced_only_by_its_own_kind(workspace):
+    done = []
+    pin(workspace, BAR)
+    for name, kind in (("print", None), ("old chord", "sound"), ("keep", None), ("new chord", "sound")):
+        workspace.once_settled(lambda name=name: done.append(name), kind)
+    workspace.jobs.settle()
+    assert done == ["print", "new chord", "keep"]

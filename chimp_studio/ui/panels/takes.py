@@ -92,7 +92,7 @@ class TakesPanel(Panel):
     def _use(self) -> None:
         workspace, take = self.workspace, self._listed[self.kept.currentRow()]
         workspace.apply(takes.use_take(workspace.project, take))
-        workspace.once_settled(lambda: workspace.passage_wanted.emit(workspace.score, take.region))
+        workspace.once_settled(lambda: workspace.passage_wanted.emit(workspace.score, take.region), "sound")
 
     def _remove(self) -> None:
         self.workspace.apply(takes.drop_take(self.workspace.project, self._listed[self.kept.currentRow()]))
