@@ -1,7 +1,6 @@
-"""The chorale model's speed, through the library and the command line. `--train` times training too."""
+"""The chorale model's speed, through the library and the command line."""
 
 import random
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -74,12 +73,12 @@ def main():
             command("compose", "--count", 100, "--format", "mid", "-o", folder / "many"),
             "8 s",
         )
-        if "--train" in sys.argv:
-            (folder / "corpus").mkdir()
-            for title, score in list(bach().items())[:300]:
+        (folder / "corpus").mkdir()
+        for count in (30, 300):
+            for title, score in list(bach().items())[:count]:
                 formats.write(Project(score), folder / "corpus" / f"{title}.musicxml")
             row(
-                "command: train on 300 MusicXML files",
+                f"command: train on {count} MusicXML files",
                 command("train", folder / "corpus", "-o", folder / "a.style"),
                 "120 s",
             )
