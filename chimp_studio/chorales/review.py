@@ -1,8 +1,6 @@
 """Names a score's chords and cadences and marks its faults, redoing only the stretches that have changed."""
 
-from bisect import bisect_left
 from functools import lru_cache
-from operator import attrgetter
 
 from chimp_studio.chorales.cadences import name_cadence
 from chimp_studio.chorales.chords import extend_names, name_chords
@@ -11,6 +9,7 @@ from chimp_studio.chorales.faults import find_faults
 from chimp_studio.chorales.findings import Review
 from chimp_studio.chorales.studio.beats import phrases_within
 from chimp_studio.music import Bar, Score, within
+from chimp_studio.music.score import marks_between
 
 _STRETCH = 8  # bars
 
@@ -29,11 +28,9 @@ def _excerpt(score: Score, bars: tuple[Bar, ...]) -> Score:
     """All that the findings in these bars depend on, which includes the notes that lead into them."""
     start, end = bars[0].start, bars[-1].end
     lead = start - max(bar.meter.bar_ticks for bar in bars)
-    first, last = (bisect_left(score.chords, tick, key=attrgetter("tick")) for tick in (start, end))
+    chords = marks_between(score.chords, start, end)
     voices = tuple(within(line, lead, end) for line in score.voices)
-    return Score(
-        bars, voices, score.keys, phrases=phrases_within(score, lead, end), chords=score.chords[first:last]
-    )
+    return Score(bars, voices, score.keys, phrases=phrases_within(score, lead, end), chords=chords)
 
 
 @lru_cache(maxsize=512)

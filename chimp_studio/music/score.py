@@ -1,10 +1,10 @@
 """The score: four voices, and all else that is printed with them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import NamedTuple
+from operator import attrgetter, itemgetter
+from typing import NamedTuple, TypeVar
 
 from chimp_studio.music.key import Key
 from chimp_studio.music.meter import Bar, bar_index, position
@@ -68,6 +68,15 @@ class Region(NamedTuple):
     voices: tuple[int, ...] = VOICES
 
 
+Mark = TypeVar("Mark", bound=tuple)
+
+
+def marks_between(marks: Sequence[Mark], start: int, end: int) -> tuple[Mark, ...]:
+    """Of marks in order of time, each with its tick first, those from `start` up to `end`."""
+    first, last = (bisect_left(marks, tick, key=itemgetter(0)) for tick in (start, end))
+    return tuple(marks[first:last])
+
+
 def merged(regions: Iterable[Region]) -> list[Region]:
     """The regions in order, with those that touch made one."""
     joined: list[Region] = []
@@ -121,11 +130,7 @@ class Score:
 
     def syllable_ticks(self, start: int, end: int) -> list[int]:
         """Where any verse has a syllable, between two ticks."""
-        ticks = set()
-        for verse in self.verses:
-            first, last = (bisect_left(verse, tick, key=attrgetter("tick")) for tick in (start, end))
-            ticks |= {syllable.tick for syllable in verse[first:last]}
-        return sorted(ticks)
+        return sorted({each.tick for verse in self.verses for each in marks_between(verse, start, end)})
 
     def spell(self, note: Note) -> Spelled:
         if note.spelling is None:

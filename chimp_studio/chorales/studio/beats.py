@@ -11,6 +11,7 @@ import numpy as np
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.chorales.studio.weights import Array
 from chimp_studio.music import MODES, QUARTER, REST, Bar, Line, Note, PhraseEnd, Score, bar_index, within
+from chimp_studio.music.score import marks_between
 
 # A beat's place: the piece's last three chords, a phrase's last three, the openings, and the rest.
 PLACES = 10
@@ -139,8 +140,7 @@ def _spans(
     cuts |= {tick for phrase in phrases for tick in (phrase.tick, phrase.end)}
     cuts |= {tick for silence in silences for tick in silence}
     cuts |= {change.tick for change in score.keys}
-    first, last = (bisect_left(score.chords, tick, key=attrgetter("tick")) for tick in (start, end))
-    cuts |= {chord.tick for chord in score.chords[first:last]}
+    cuts |= {chord.tick for chord in marks_between(score.chords, start, end)}
     spans = pairwise([*sorted(tick for tick in cuts if start <= tick < end), end])
     return [span for span in spans if not any(begin <= span[0] < finish for begin, finish in silences)]
 

@@ -2,9 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from operator import attrgetter, itemgetter
-from typing import TypeVar
+from collections.abc import Iterator
+from operator import attrgetter
 
 from chimp_studio.formats.chord_symbols import to_harmony
 from chimp_studio.formats.safe_text import escaped
@@ -12,6 +11,7 @@ from chimp_studio.formats.writing.rhythm import Written, write_bar
 from chimp_studio.formats.writing.underlay import Lyric, Underlay
 from chimp_studio.music import ALTO, BASS, QUARTER, REST, SOPRANO, TENOR, Bar, Key, Score, position
 from chimp_studio.music.pitch import spelling_of
+from chimp_studio.music.score import marks_between
 
 _TREBLE, _BASS = "<sign>G</sign><line>2</line>", "<sign>F</sign><line>4</line>"
 _CLEFS = {
@@ -26,12 +26,6 @@ _TRIPLET = (
 _ACCIDENTALS = ("triple-flat", "flat-flat", "flat", "natural", "sharp", "double-sharp", "triple-sharp")
 
 NOTE_ID = re.compile(r"n(\d)-(\d+)")  # a printed note's voice and tick, which survive engraving
-
-Mark = TypeVar("Mark", bound=tuple)
-
-
-def _between(marks: Sequence[Mark], start: int, end: int) -> Sequence[Mark]:
-    return marks[bisect_left(marks, start, key=itemgetter(0)) : bisect_left(marks, end, key=itemgetter(0))]
 
 
 class Staff:
@@ -62,7 +56,7 @@ class Staff:
         lines = [f'<measure number="{position(score.bars, bar.start)[0]}"{implicit}>']
         if new_page:
             lines.append('<print new-page="yes"/>')
-        keys = dict(_between(score.keys, bar.start, bar.end))
+        keys = dict(marks_between(score.keys, bar.start, bar.end))
         key = keys.pop(bar.start, score.key_at(bar.start) if first else None)
         lines += self._attributes(
             bar, bar.start, key, first, first or bar.meter != score.bars[index - 1].meter
@@ -106,14 +100,14 @@ class Staff:
     def _directions(self, each: Written) -> Iterator[str]:
         if self._symbols is None:
             return
-        for tick, pace in _between(self._score.tempos, each.start, each.end):
+        for tick, pace in marks_between(self._score.tempos, each.start, each.end):
             offset = f'<offset sound="yes">{tick - each.start}</offset>' if tick > each.start else ""
             yield (
                 '<direction placement="above"><direction-type><metronome><beat-unit>quarter</beat-unit>'
                 f"<per-minute>{round(pace)}</per-minute></metronome></direction-type>{offset}"
                 f'<sound tempo="{pace:g}"/></direction>'
             )
-        for tick, symbol in _between(self._symbols, each.start, each.end):
+        for tick, symbol in marks_between(self._symbols, each.start, each.end):
             offset = f"<offset>{tick - each.start}</offset>" if tick > each.start else ""
             yield f"<harmony>{to_harmony(symbol)}{offset}</harmony>"
 

@@ -73,10 +73,10 @@ class ScoreView(QAbstractScrollArea):
             self.viewport().update()
 
     def reveal(self, tick: int) -> None:
-        if self.score and self.rows and not self.shows(tick):
+        if self.score and self.rows and not self._shows(tick):
             self.verticalScrollBar().setValue(self.row_of(tick) * self.row_height)
 
-    def shows(self, tick: int) -> bool:
+    def _shows(self, tick: int) -> bool:
         """Whether the row that holds a tick is in sight, as far as there is room."""
         return 0 <= self.row_top(self.row_of(tick)) <= max(0, self.viewport().height() - self.row_height)
 
