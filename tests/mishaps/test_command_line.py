@@ -37,6 +37,8 @@ def test_many_takes_that_are_stopped_leave_only_whole_files(scene):
     scene.hold_next_write("worker")
     program = scene.run(*MANY)
     scene.held()
+    # The worker may reach its first file before the main process has finished one.
+    until(lambda: scene.names("*.mid"), seconds=120)
     program.interrupt(signal.SIGINT)
     scene.let_go()
     assert (program.last_words(), scene.names(".*")) == ("Stopped.\n", set())
