@@ -60,12 +60,6 @@ def pick(weights: Array, uniform: float) -> int:
     return int(sums.searchsorted(uniform * sums[-1], "right"))
 
 
-def pick_in_rows(weights: Array, uniforms: Array) -> Array:
-    """One column for each row of a dense matrix."""
-    sums = weights.cumsum(axis=1, dtype=float)
-    return (sums > (uniforms * sums[:, -1])[:, None]).argmax(axis=1)
-
-
 class Lottery:
     """Draws many entries at once, each from a given row. `rows` is each entry's row, in sorted order."""
 

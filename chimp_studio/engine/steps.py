@@ -99,7 +99,7 @@ class DenseStep(Step):
         return self._columns, self.matrix[state]
 
     def rows(self, states: Array) -> Array:
-        return self.matrix[states]
+        return self.matrix.take(states, axis=0)
 
 
 class SparseStep(Step):

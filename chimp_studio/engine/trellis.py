@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from chimp_studio.engine.arrays import Array, log, pick, pick_in_rows
+from chimp_studio.engine.arrays import Array, log, pick
 from chimp_studio.engine.steps import BEST, COUNT, LOG_SUM, Semiring, SparseStep, Step, as_step
 from chimp_studio.errors import InputError
 
@@ -161,30 +161,33 @@ class Trellis:
         """One path by sequential Monte Carlo, aiming at weight times exp(the critic's factors).
 
         `critic(t, paths)` sees the count x t states so far and returns None or count x states log-factors.
-        Every particle obeys the weights' zeros. Factors of -inf that end all particles raise Conflict.
+        Every particle obeys the weights' zeros. Factors some 700 nats below the best count as -inf, and
+        those that end all particles raise Conflict.
         """
         paths = np.empty((count, len(self)), np.intp)
         uniforms = rng.random((len(self), count))
-        merit = np.zeros(count)
+        shares = even = np.full(count, 1 / count)
         proposal = np.tile(self.backward(0).astype(float), (count, 1))
         for t in range(len(self)):
             if t:
                 proposal = np.multiply(self._steps[t - 1].rows(paths[:, t - 1]), self._ahead[t], dtype=float)
             factors = critic(t, paths[:, :t])
-            if factors is not None:
-                factors = np.where(proposal > 0, factors, -np.inf)
-                top = factors.max(axis=1, initial=-1e30)
-                before = proposal.sum(axis=1)
-                proposal *= np.exp(factors - top[:, None])
-                merit += log(proposal.sum(axis=1) / before) + top
-                shares = _shares(merit)
-                if shares.dot(shares) * count > 2 or not shares.all():
-                    sums = shares.cumsum()
-                    comb = (np.arange(count) + rng.random()) * (np.nextafter(sums[-1], 0) / count)
-                    kept = sums.searchsorted(comb, "right")
-                    paths, proposal, merit = paths[kept], proposal[kept], np.zeros(count)
-            paths[:, t] = pick_in_rows(proposal, uniforms[t])
-        return paths[pick(_shares(merit), rng.random())]
+            if factors is None:
+                sums = np.add.accumulate(proposal, axis=1)
+            else:
+                tilted = proposal * np.exp(factors - factors.max(initial=-1e30), dtype=float)
+                sums = np.add.accumulate(tilted, axis=1)
+                shares = shares * (sums[:, -1] / np.add.reduce(proposal, axis=1))
+                if not (total := np.add.reduce(shares)):
+                    raise Conflict
+                shares /= total
+                if shares.dot(shares) * count > 2 or np.count_nonzero(shares) < count:
+                    ends = shares.cumsum()
+                    comb = (np.arange(count) + rng.random()) * (math.nextafter(ends[-1], 0) / count)
+                    kept = ends.searchsorted(comb, "right")
+                    paths, sums, shares = paths.take(kept, axis=0), sums.take(kept, axis=0), even
+            paths[:, t] = (sums > (uniforms[t] * sums[:, -1])[:, None]).argmax(axis=1)
+        return paths[pick(shares, rng.random())]
 
     def _pass_back(self, position: int) -> None:
         ahead, last = self._ahead, len(self) - 1
@@ -248,11 +251,3 @@ class Trellis:
         if messages[-1].max(initial=-np.inf) == -np.inf:
             raise Conflict
         return messages[::-1]
-
-
-def _shares(logs: Array) -> Array:
-    top = logs.max()
-    if top == -np.inf:
-        raise Conflict
-    shares = np.exp(logs - top)
-    return shares / shares.sum()

@@ -32,9 +32,13 @@ def twins(first: Array, second: Array, minor: Array) -> Array:
     return _TWINS[minor] & (first & second >> 1 | first >> 1 & second)
 
 
-def around(mask: Array, degree: Array) -> Array:
-    """Three bits: whether a set holds the degree below this one, this one, and the one above."""
-    return (mask >> 11 | mask << 1 | mask << 13) >> degree & 7
+def rotated(mask: Array, by: Array | int) -> Array:
+    """A set of degrees, counted from the degree `by`."""
+    return mask * 0x1001 >> by & 0xFFF
+
+
+# By a set and a degree, three bits: whether it holds the degree below, that one, and the one above.
+AROUND = (rotated(np.arange(4096)[:, None], CLASS[np.arange(-1, 11)]) & 7).astype(np.int8)
 
 
 class Chords(NamedTuple):

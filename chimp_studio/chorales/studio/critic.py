@@ -5,7 +5,8 @@ import numpy as np
 from chimp_studio.chorales.studio.analysis import twins
 from chimp_studio.chorales.studio.beats import ACCENTS
 from chimp_studio.chorales.studio.progression import Lattice
-from chimp_studio.chorales.studio.weights import Array, Features, Weights, clipped, flag, leap_class
+from chimp_studio.chorales.studio.weights import CLIPPED, LEAP_CLASS, NO_MOVE, Array, Features, Weights
+from chimp_studio.chorales.studio.wiring import Look, Wiring
 from chimp_studio.engine.trellis import Critic
 
 SHAPES = {
@@ -17,47 +18,79 @@ SHAPES = {
     "return": (ACCENTS, 2, 2, 4),
 }
 PARTICLES = 12
-_VOICE = np.arange(4)[:, None, None]
+_VOICE = np.arange(4)[:, None]
+_HEARD = 6  # rows of a candidate that later beats hear
+# By a voice's degree and 128 plus its step: all bits but, for a semitone, those of the lower degree.
+_UNLED = np.full((12, 256), -1)
+_UNLED[:, [127, 129]] = ~(0x1001 << (np.arange(12)[:, None] - (1, 0)) % 12)
 
 
-def features(
-    lattice: Lattice, beat: Array | int, earlier: Array, now: Array | tuple[None, slice]
-) -> Features:
-    """`earlier` stacks the candidates of the three beats before; each broadcasts with `now`, on two axes."""
-    beats, chords = lattice.beats, lattice.chords
-    pitches, root, bass, minor = lattice.pitches, chords.root, chords.degrees[3], beats.minor[beat]
-    third, second, first = pitches[:, earlier].swapaxes(0, 1)
-    step = clipped(pitches[:, *np.index_exp[now]] - first, 7)
-    breath = np.where(beats.breath[beat - 1], 2, beats.breath[beat - 2])
-    roots, basses = root[earlier[1:]], bass[earlier[1:]]
-    yield "lines", (_VOICE, breath, clipped(first - second, 7), step)
-    yield "long_lines", (_VOICE, leap_class(second - third), leap_class(first - second), step)
-    yield "three_roots", (minor, *roots, root[now])
-    yield "three_basses", (minor, *basses, bass[now])
-    # A note's chromatic twin should follow it in its own voice.
-    gone, come = chords.mask[earlier[2]] & ~chords.mask[now], chords.mask[now] & ~chords.mask[earlier[2]]
-    led = np.bitwise_or.reduce(
-        (step == 6) * (1 << chords.degrees[:, *np.index_exp[now]])
-        | (step == 8) * (1 << chords.degrees[:, earlier[2]])
+def _terms(look: Look, past: Array, now: Array) -> Features:
+    third, second, first = past.reshape(_HEARD, 3, -1)[:4].swapaxes(0, 1)
+    roots, basses = past.reshape(_HEARD, 3, -1)[4:, 1:]
+    root, bass, minor, accent, breath = now[4:]
+    step, leaps = (
+        look(CLIPPED[7], now[:4] - first),
+        look(LEAP_CLASS, np.array((second - third, first - second))),
     )
-    yield "false_relation", (minor, flag(beats.breath)[beat - 1], flag(twins(gone, come, minor) & ~led > 0))
-    again = 2 * (roots[0] == root[now]) + (basses[0] == bass[now])
-    yield "return", (beats.accent[beat], flag(roots[0] == roots[1]), flag(roots[1] == root[now]), again)
+    yield "lines", (_VOICE, breath, look(CLIPPED[7], first - second), step)
+    yield "long_lines", (_VOICE, *leaps, step)
+    yield "three_roots", (minor, *roots, root)
+    yield "three_basses", (minor, *basses, bass)
+    again = 2 * look(NO_MOVE, root - roots[0]) + look(NO_MOVE, bass - basses[0])
+    yield "return", (accent, look(NO_MOVE, roots[1] - roots[0]), look(NO_MOVE, root - roots[1]), again)
 
 
-def path_features(lattice: Lattice, path: Array) -> Features:
-    beat = np.arange(2, len(path))[:, None]
-    earlier = path[np.maximum(beat + np.arange(-3, 0)[:, None, None], 0)]
-    return features(lattice, beat, earlier, path[beat])
+_WIRING = Wiring(SHAPES, _terms, (3 * _HEARD, _HEARD + 3))
+
+
+def _rows(lattice: Lattice) -> Array:
+    beats, chords = lattice.beats, lattice.chords
+    breath = np.where(beats.breath[beats.shifted(-1)], 2, beats.breath[beats.shifted(-2)])
+    setting = np.array((beats.minor, beats.accent, breath)).take(lattice.beat, axis=1)
+    return np.vstack((lattice.pitches, chords.root, chords.degrees[3], setting))
+
+
+class _Twins:
+    """A note's chromatic twin should follow it in its own voice; otherwise it is a false relation."""
+
+    def __init__(self, lattice: Lattice) -> None:
+        mask, minor = lattice.chords.mask, lattice.minor
+        halved = twins(mask, ~mask, minor)
+        lower, upper = halved & mask, halved & ~mask
+        self._leaving = np.vstack((lattice.chords.degrees * 256 + 128 - lattice.pitches, lower | upper << 12))
+        self._arriving = np.vstack((lattice.pitches, upper | lower << 12))
+
+    def astray(self, before: Array, now: Array | tuple[None, slice]) -> Array:
+        """For candidates, whose indices broadcast together."""
+        leaving, arriving = self._leaving.take(before, axis=1), self._arriving[:, *np.index_exp[now]]
+        return leaving[4] & arriving[4] & np.bitwise_and.reduce(_UNLED.take(leaving[:4] + arriving[:4])) > 0
+
+
+def path_features(lattice: Lattice) -> Features:
+    """Of a lattice with one candidate on each beat."""
+    rows, beats, beat = _rows(lattice), lattice.beats, np.arange(2, len(lattice.beats))
+    past = rows[:_HEARD, np.maximum(beat + np.arange(-3, 0)[:, None], 0)]
+    yield from _WIRING.features(past.reshape(3 * _HEARD, -1), rows[:, beat])
+    false = _Twins(lattice).astray(beat - 1, beat)
+    yield "false_relation", (beats.minor[beat], 1 * beats.breath[beat - 1], 1 * false)
 
 
 def critic_of(weights: Weights, lattice: Lattice, *, strict: bool = True) -> Critic:
+    rows, beats = _rows(lattice), lattice.beats
+    keys, befores = _WIRING.keys(1, rows), np.array([beats.shifted(by) for by in (-3, -2, -1)]).T
+    firsts, chromatic = lattice.offsets[befores][..., None], _Twins(lattice)
+    false_costs = weights.tables["false_relation"][beats.minor, 1 * beats.breath[befores[:, 2]]]
+    false_costs[:, 1] -= 0.8 * strict
+
     def critic(beat: int, paths: Array) -> Array | None:
         if beat < 2:
             return None
-        before = [max(beat - 3, 0), beat - 2, beat - 1]
-        earlier = (paths[:, before] + lattice.offsets[before]).T[:, :, None]
-        heard = dict(features(lattice, beat, earlier, (None, lattice.parts[beat])))
-        return weights.score(heard.items(), 2) - 0.8 * strict * heard["false_relation"][-1]
+        earlier, part = paths.T.take(befores[beat], axis=0) + firsts[beat], lattice.parts[beat]
+        past = _WIRING.keys(0, rows[:_HEARD].take(earlier, axis=1).reshape(3 * _HEARD, -1))
+        false = chromatic.astray(earlier[2, :, None], (None, part))
+        return _WIRING.score(weights.vector, past[..., None] + keys[:, None, part]) + false_costs[beat].take(
+            false
+        )
 
     return critic

@@ -7,12 +7,20 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.chorales.copies import Corpus, corpus_of
-from chimp_studio.chorales.studio.tune import Cells, last_notes
+from chimp_studio.chorales.studio.cells import Cells
 from chimp_studio.chorales.studio.weights import Array
 from chimp_studio.engine.trellis import Critic
 
 _LOW_BITS = 2**22 - 1
 _COST = 40.0
+
+
+def _last_notes(pitch: Array, struck: Array, count: int) -> Array:
+    """The last notes struck in point x beat x ... arrays, oldest first; any, where there are too few."""
+    shape, points = pitch.shape[2:], 4 * pitch.shape[1]
+    pitch, struck = pitch.swapaxes(0, 1).reshape(points, -1), struck.swapaxes(0, 1).reshape(points, -1)
+    latest = struck.argsort(axis=0, kind="stable")[-count:]
+    return pitch[latest, np.arange(pitch.shape[1])].reshape(-1, *shape)
 
 
 class Guard:
@@ -53,7 +61,7 @@ class Guard:
         def steer(beat: int, paths: Array) -> Array:
             before = np.maximum(np.arange(beat - 3 * size, beat), 0)
             at = ..., before[:, None], paths[:, before].T
-            past = (earlier @ last_notes(cells.pitch[at], cells.struck[at], size)).T
+            past = (earlier @ _last_notes(cells.pitch[at], cells.struck[at], size)).T
             struck = cells.struck[:, beat].nonzero()
             copied = np.zeros((len(paths), *cells.struck[:, beat].shape))
             runs = past[:, new[:, beat][struck]] + own[:, beat][struck]

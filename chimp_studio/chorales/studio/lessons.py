@@ -7,8 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from chimp_studio.chorales.controls import Controls
-from chimp_studio.chorales.studio import critic, figuration, moves, progression, tune, voicings, writer
+from chimp_studio.chorales.studio import (
+    critic,
+    figuration,
+    moves,
+    progression,
+    tune,
+    tune_critic,
+    voicings,
+    writer,
+)
 from chimp_studio.chorales.studio.beats import FREE, Beats, with_fixed
+from chimp_studio.chorales.studio.cells import Cells, sung
 from chimp_studio.chorales.studio.requests import ranges_only
 from chimp_studio.chorales.studio.style import Style
 from chimp_studio.chorales.studio.weights import FORBIDDEN, Array, Features
@@ -77,7 +87,7 @@ def harmonising(style: Style, example: Example, rng: np.random.Generator) -> Com
 
 def harmonising_with_critic(style: Style, example: Example, rng: np.random.Generator) -> Comparison:
     paths = _harmonise(style, example.beats, rng, criticised=True)
-    return [{"critic": critic.path_features(path, path.beat)} for path in paths]
+    return [{"critic": critic.path_features(path)} for path in paths]
 
 
 def figuring(style: Style, example: Example, rng: np.random.Generator) -> Comparison:
@@ -99,8 +109,8 @@ def _top(beats: Beats) -> Array:
     return np.full(len(beats), beats.pitch[:, SOPRANO].max())
 
 
-def _tunes(style: Style, beats: Beats, rng: np.random.Generator, *, criticised: bool) -> list[tune.Cells]:
-    truth, welcome = tune.sung(beats), np.full((len(beats), 140), FORBIDDEN)
+def _tunes(style: Style, beats: Beats, rng: np.random.Generator, *, criticised: bool) -> list[Cells]:
+    truth, welcome = sung(beats), np.full((len(beats), 140), FORBIDDEN)
     welcome[:, truth.pitch.min() : truth.pitch.max() + 1] = 0
     given = _given(beats, np.zeros(beats.pitch.shape, bool))
     return [truth, tune.draw(style.melody, given, welcome, _top(beats), rng, critic=criticised)]
@@ -116,7 +126,7 @@ def tune_writing(style: Style, example: Example, rng: np.random.Generator) -> Co
 
 def tune_writing_with_critic(style: Style, example: Example, rng: np.random.Generator) -> Comparison:
     tunes = _tunes(style, example.beats, rng, criticised=True)
-    return [{"tune_critic": tune.path_features(cells, example.beats)} for cells in tunes]
+    return [{"tune_critic": tune_critic.path_features(cells, example.beats)} for cells in tunes]
 
 
 def composing(style: Style, example: Example, rng: np.random.Generator) -> Comparison:
@@ -128,15 +138,15 @@ def composing(style: Style, example: Example, rng: np.random.Generator) -> Compa
     for beats in (truth, with_fixed(truth, [tuple(line) for line in lines])):
         path, cells = (
             _path(_given(beats, (np.arange(4) == SOPRANO)[:, None]), beats.pitch[..., 0].T),
-            tune.sung(beats),
+            sung(beats),
         )
         comparison.append(
             {
                 "chain": _chain_features(path),
-                "critic": critic.path_features(path, path.beat),
+                "critic": critic.path_features(path),
                 "figuration": figuration.features(beats, beats.pitch, beats.struck),
                 "tune": tune.features(cells, beats, _top(beats)),
-                "tune_critic": tune.path_features(cells, beats),
+                "tune_critic": tune_critic.path_features(cells, beats),
             }
         )
     return comparison

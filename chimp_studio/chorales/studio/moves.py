@@ -149,12 +149,10 @@ def arriving_keys(pitches: Array, chords: Chords) -> Array:
 
 def score_moves(table: Array, leaving: Array, arriving: Array) -> Array:
     """The score of each voicing before (rows) leading to each voicing after (columns)."""
-    if leaving.shape[1] * arriving.shape[1] < 4000:
-        return table.take(leaving[:, :, None] + arriving[:, None, :]).sum(axis=0)
-    total = np.zeros((leaving.shape[1], arriving.shape[1]), np.float32)
-    for before, after in zip(leaving, arriving, strict=True):
-        total += table.take(before[:, None] + after)
-    return total
+    keys = leaving.repeat(arriving.shape[1], axis=1).reshape(*leaving.shape, -1)
+    keys += arriving[:, None, :]
+    # No key is out of range, and wrapping is the quickest way not to check.
+    return np.add.reduce(table.take(keys, mode="wrap"))
 
 
 def features(keys: Array) -> Features:

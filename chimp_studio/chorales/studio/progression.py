@@ -69,7 +69,7 @@ class Lattice:
         self.offsets = np.cumsum([0, *sizes])
         self.parts = [slice(*ends) for ends in pairwise(self.offsets.tolist())]
         self.beat = beat = np.repeat(np.arange(len(beats)), sizes)
-        self.pitches = np.concatenate(candidates, axis=1, dtype=np.intp)
+        self.pitches = np.concatenate(candidates, axis=1).astype(np.intp, "C")
         self.minor = beats.minor[beat]
         self.chords = analyse(self.pitches, beats.tonic[beat])
         self.held = (beats.pitch[:, 0, 0] > 0) & ~beats.struck[:, 0, 0]

@@ -12,7 +12,7 @@ import numpy as np
 
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.chorales.soundness import note_flaws
-from chimp_studio.chorales.studio import critic, figuration, moves, progression, tune, voicings
+from chimp_studio.chorales.studio import critic, figuration, moves, progression, tune, tune_critic, voicings
 from chimp_studio.chorales.studio.weights import Array, Weights
 from chimp_studio.errors import InputError
 from chimp_studio.files import resource
@@ -28,7 +28,7 @@ LAYERS = {
     "critic": critic.SHAPES,
     "figuration": figuration.SHAPES,
     "tune": tune.SHAPES,
-    "tune_critic": tune.CRITIC_SHAPES,
+    "tune_critic": tune_critic.SHAPES,
 }
 
 

@@ -16,10 +16,9 @@ import numpy as np
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.chorales.corpus import tune_families
 from chimp_studio.chorales.phrasing import pulse_for, with_phrases
-from chimp_studio.chorales.studio import figures, lessons, tune, voicings
+from chimp_studio.chorales.studio import cells, figures, lessons, voicings
 from chimp_studio.chorales.studio.analysis import analyse
 from chimp_studio.chorales.studio.beats import Beats, read_beats, with_fixed
-from chimp_studio.chorales.studio.requests import ranges_only
 from chimp_studio.chorales.studio.style import LAYERS, Style, bach_style
 from chimp_studio.chorales.studio.weights import Weights
 from chimp_studio.errors import InputError
@@ -134,7 +133,7 @@ def learn(style: Style, course: Course, examples: list[lessons.Example], progres
 
 def _fit_prior(prior: Weights, examples: Sequence[Beats]) -> None:
     """Iterative proportional fitting of how often each voicing is sung, in each key."""
-    everything = voicings.enumerate_voicings(tuple(ranges_only(Controls(), 1).on_beat[0]))
+    everything = voicings.enumerate_voicings(voicings.CHOIR_DOMAINS)
     heads = np.concatenate([beats.pitch[..., 0] for beats in examples]).T
     usual = voicings.is_usual(heads)
     tonic, minor = np.concatenate([(beats.tonic, beats.minor) for beats in examples], axis=1)[:, usual]
@@ -166,7 +165,7 @@ def untrained(scores: dict[str, Score]) -> Style:
     repertoire = figures.commonest(figures.sung(beats, beats.pitch, beats.struck) for beats in examples)
     layers = {layer: Weights(shapes) for layer, shapes in LAYERS.items()}
     _fit_prior(layers["prior"], examples)
-    return Style(layers, repertoire, tune.commonest(map(tune.sung, examples)))
+    return Style(layers, repertoire, cells.commonest(map(cells.sung, examples)))
 
 
 def _study(style: Style, courses: Sequence[Course], scores: dict[str, Score], progress: Progress) -> Style:

@@ -1,13 +1,14 @@
 """The melody model: a chain of cells, each what the soprano sings in one beat, filtered by a critic."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from chimp_studio.chorales.studio.analysis import AWKWARD, CLASS, FOREIGN, around
+from chimp_studio.chorales.studio import tune_critic
+from chimp_studio.chorales.studio.analysis import AWKWARD, CLASS, FOREIGN
 from chimp_studio.chorales.studio.beats import ACCENTS, FREE, PLACES, Beats
+from chimp_studio.chorales.studio.cells import Cells
 from chimp_studio.chorales.studio.weights import (
     FORBIDDEN,
     Array,
@@ -37,38 +38,7 @@ SHAPES = {
     "flow": (ACCENTS, 16, 16),
     "accent_step": (ACCENTS, 2, 15),
 }
-CRITIC_SHAPES = {
-    "two_steps": (4, 15, 15),
-    "three_steps": (5, 5, 15),
-    "four_steps": (5, 5, 5, 5),
-    "three_degrees": (2, 2, 12, 12, 15),
-    "echo": (2, 16),
-    "drift": (2, 19),
-    "sweep": (2, 13),
-    "accidental": (2, 12, 8),
-    "runs": (2, 2, 2, 2, 3),
-    "notes": (11, 11, 12),
-    "note_degrees": (2, 12, 12, 12),
-    "note_turn": (11, 12, 11),
-    "cadence": (PLACES, 11, 11, 12),
-}
-CELLS, WIDTH, PARTICLES = 16, 36, 16
-_MEMORY = np.arange(-8, 0)
-
-
-class Cells(NamedTuple):
-    """Candidates, on the axes (point,) beat, candidate."""
-
-    pitch: Array
-    struck: Array
-
-    @property
-    def rhythm(self) -> Array:
-        return self.struck[0] + 2 * self.struck[1] + 4 * self.struck[2] + 8 * self.struck[3]
-
-    def take(self, index: Array) -> "Cells":
-        beats = np.arange(len(index))[:, None]
-        return Cells(self.pitch[:, beats, index], self.struck[:, beats, index])
+WIDTH = 36
 
 
 class Melody(NamedTuple):
@@ -77,17 +47,6 @@ class Melody(NamedTuple):
     chain: Weights
     critic: Weights
     cells: Array
-
-
-def sung(beats: Beats) -> Cells:
-    return Cells(beats.pitch[:, 0].T[..., None], flag(beats.struck[:, 0].T[..., None]))
-
-
-def commonest(examples: Iterable[Cells]) -> Array:
-    counts: Counter[tuple[int, ...]] = Counter()
-    for pitch, struck in examples:
-        counts.update(map(tuple, np.concatenate((pitch[1:] - pitch[0], struck))[..., 0].T.tolist()))
-    return np.array([cell for cell, _ in counts.most_common(CELLS)], np.int8)
 
 
 def _cell_features(cells: Cells, beats: Beats, top: Array) -> Features:
@@ -125,62 +84,9 @@ def _step_features(cells: Cells, beats: Beats) -> Features:
     yield "accent_step", (after(beats.accent), flag(joint == 1), near)
 
 
-def last_notes(pitch: Array, struck: Array, count: int) -> Array:
-    """The last notes struck in point x beat x ... arrays, oldest first; any, where there are too few."""
-    shape, points = pitch.shape[2:], 4 * pitch.shape[1]
-    pitch, struck = pitch.swapaxes(0, 1).reshape(points, -1), struck.swapaxes(0, 1).reshape(points, -1)
-    latest = struck.argsort(axis=0, kind="stable")[-count:]
-    return pitch[latest, np.arange(pitch.shape[1])].reshape(-1, *shape)
-
-
-def _critic_features(beats: Beats, beat: Array | int, earlier: Cells, now: Cells) -> Features:
-    """`earlier` holds the eight beats before on its second axis; the last two axes broadcast with `now`'s."""
-    heads, head, tonic, minor = earlier.pitch[0], now.pitch[0], beats.tonic[beat], beats.minor[beat]
-    steps, step = leap_class(heads[-3:] - heads[-4:-1]), head - heads[-1]
-    near, breath, closing = clipped(step, 7), flag(beats.breath)[beat - 1], flag(beats.closing)[beat]
-    degrees = CLASS[heads[-2:] - tonic]
-    yield "two_steps", (2 * breath + beats.breath[beat - 2], clipped(heads[-1] - heads[-2], 7), near)
-    yield "three_steps", (*steps[1:], near)
-    yield "four_steps", (*steps, leap_class(step))
-    yield "three_degrees", (closing, minor, *degrees, near)
-    yield (
-        "echo",
-        (closing, (step == 0) + 2 * (head == heads[-2]) + 4 * (head == heads[-3]) + 8 * (head == heads[-4])),
-    )
-    yield "drift", (breath, clipped(head - heads.sum(axis=0) // 8, 9))
-    sweep = np.maximum(heads[-6:].max(axis=0), head) - np.minimum(heads[-6:].min(axis=0), head)
-    yield "sweep", (closing, np.minimum(sweep, 12))
-    heard = np.bitwise_or.reduce(1 << CLASS[earlier.pitch[::2, -5:] - tonic], axis=(0, 1))
-    degree = CLASS[now.pitch[::2] - tonic]
-    yield "accidental", (minor, degree, around(heard, degree))
-    # The same line note by note, since passing notes and held ones hide it from the beats.
-    notes = last_notes(earlier.pitch[:, -5:], earlier.struck[:, -5:], 3)
-    first, second = clipped(notes[1:] - notes[:-1], 5)
-    third = np.where(now.struck[0], clipped(head - notes[2], 5), 11)
-    yield "notes", (first, second, third)
-    yield "cadence", (beats.place[beat], first, second, third)
-    yield "note_degrees", (minor, *CLASS[notes[1:] - tonic], degree[0])
-    yield "note_turn", (second, third, clipped(now.pitch[2] - head, 5))
-    yield (
-        "runs",
-        (
-            *earlier.struck[2, -3:],
-            earlier.struck[0, -4:].min(axis=0),
-            now.struck[0] + now.struck[0] * now.struck[2],
-        ),
-    )
-
-
 def features(cells: Cells, beats: Beats, top: Array) -> Features:
     yield from _cell_features(cells, beats, top)
     yield from _step_features(cells, beats)
-
-
-def path_features(cells: Cells, beats: Beats) -> Features:
-    beat = np.arange(2, len(beats))
-    before = np.maximum(beat + _MEMORY[:, None], 0)
-    earlier, now = (Cells(cells.pitch[:, at], cells.struck[:, at]) for at in (before, beat))
-    return _critic_features(beats, beat[:, None], earlier, now)
 
 
 def _propose(melody: Melody, beats: Beats, welcome: Array) -> tuple[Cells, Array]:
@@ -257,19 +163,15 @@ def draw(
     free = (beats.pitch[:, 0] == FREE).any(axis=1).nonzero()[0]
     judged = range(max(2, free[0]), len(beats) if guard else free[-1] + 3)
 
-    steer = guard and guard(cells)
+    steer, hear = guard and guard(cells), tune_critic.critic_of(melody.critic, cells, beats)
 
     def judge(beat: int, paths: Array) -> Array | None:
         if beat not in judged:
             return None
-        before = np.maximum(beat + _MEMORY, 0)
-        earlier = Cells(*(part[:, before[:, None], paths[:, before].T, None] for part in cells))
-        now = Cells(*(part[:, beat, None] for part in cells))
-        factors = melody.critic.score(_critic_features(beats, beat, earlier, now), 2)
-        return factors + steer(beat, paths) if steer else factors
+        return hear(beat, paths) + steer(beat, paths) if steer else hear(beat, paths)
 
     if rng is None:
         path = trellis.likeliest()
     else:
-        path = trellis.particles(judge, PARTICLES, rng) if critic else trellis.sample(rng)
+        path = trellis.particles(judge, tune_critic.PARTICLES, rng) if critic else trellis.sample(rng)
     return cells.take(path[:, None])

@@ -28,7 +28,7 @@ SHAPES = {
 VOICE = np.arange(4)[:, None]
 _WIDEST = (16, 19, 28)
 _ENOUGH = 60
-_CHOIR = tuple(tuple(range(low, high + 1)) for low, high in CHOIR)
+CHOIR_DOMAINS = tuple(tuple(range(low, high + 1)) for low, high in CHOIR)
 _KEPT_PER_SOPRANO, _KEPT = 600, 3000
 
 
@@ -93,15 +93,15 @@ def _rate(prior: Weights, tonic: int, minor: int, pitches: Array) -> Pool:
 
 @lru_cache(maxsize=12)
 def _choir_pool(prior: Weights, tonic: int, minor: int) -> Pool:
-    return _rate(prior, tonic, minor, enumerate_voicings(_CHOIR))
+    return _rate(prior, tonic, minor, enumerate_voicings(CHOIR_DOMAINS))
 
 
 def _rated(prior: Weights, tonic: int, minor: int, domains: Domains) -> Pool:
     """Picking from the whole choir's voicings gives the same list as rating afresh, and sooner."""
-    if all(set(domain) <= set(usual) for domain, usual in zip(domains, _CHOIR, strict=True)):
+    if all(set(domain) <= set(usual) for domain, usual in zip(domains, CHOIR_DOMAINS, strict=True)):
         whole = _choir_pool(prior, tonic, minor)
         inside = np.ones(len(whole.prior), bool)
-        for line, domain, usual in zip(whole.pitches, domains, _CHOIR, strict=True):
+        for line, domain, usual in zip(whole.pitches, domains, CHOIR_DOMAINS, strict=True):
             if domain != usual:
                 inside &= np.logical_or.reduce(line == np.array(domain, np.int8)[:, None])
         if np.count_nonzero(inside) >= _ENOUGH:

@@ -14,9 +14,10 @@ Features = Iterable[tuple[str, tuple[Any, ...]]]
 FORBIDDEN = -1e4
 # Tables over every step between two pitches, with the falling ones at the end, where negative indices go.
 # On small arrays a look-up is several times faster than the arithmetic.
-_STEPS = np.r_[:256, -256:0]
-_CLIPPED = [np.clip(_STEPS + reach, 0, 2 * reach) for reach in range(13)]
-_LEAP_CLASS = np.digitize(_STEPS, (-2, 0, 1, 3))
+STEPS = np.r_[:256, -256:0]
+CLIPPED = [np.clip(STEPS + reach, 0, 2 * reach) for reach in range(13)]
+LEAP_CLASS = np.digitize(STEPS, (-2, 0, 1, 3))
+NO_MOVE = STEPS == 0
 
 
 class Weights:
@@ -48,15 +49,19 @@ def _look_up(table: Array, coordinates: tuple[Any, ...]) -> Array:
     """`table[coordinates]`. For many at once it is faster to fold the small, early coordinates first."""
     if getattr(coordinates[-1], "size", 1) < 1000:
         return table[coordinates]
+    return table.take(flat_index(table.shape, coordinates))
+
+
+def flat_index(shape: tuple[int, ...], coordinates: tuple[Any, ...]) -> Array:
     index = coordinates[0]
-    for coordinate, size in zip(coordinates[1:], table.shape[1:], strict=True):
+    for coordinate, size in zip(coordinates[1:], shape[1:], strict=True):
         index = index * np.intp(size) + coordinate
-    return table.take(index)
+    return index
 
 
 def clipped(values: Array, reach: int) -> Array:
     """Signed values as coordinates on an axis of 2 * reach + 1."""
-    return _CLIPPED[reach].take(values)
+    return CLIPPED[reach].take(values)
 
 
 def flag(truths: Array) -> Array:
@@ -66,7 +71,7 @@ def flag(truths: Array) -> Array:
 
 def leap_class(steps: Array) -> Array:
     """0 to 4: leap down, step down, no move, step up, leap up."""
-    return _LEAP_CLASS.take(steps)
+    return LEAP_CLASS.take(steps)
 
 
 def shortlist(scores: Array, count: int, rng: np.random.Generator | None) -> tuple[Array, Array]:
