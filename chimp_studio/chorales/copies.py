@@ -9,6 +9,7 @@ import numpy as np
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.chorales.corpus import bach
 from chimp_studio.chorales.findings import Copy
+from chimp_studio.chorales.studio.beats import sounding
 from chimp_studio.chorales.studio.style import Style, own_style
 from chimp_studio.chorales.studio.weights import Array
 from chimp_studio.engine.copies import CopyIndex
@@ -46,9 +47,9 @@ def _events(score: Score, kind: str, start: int, end: int) -> _Events:
         if kind == "outline"
         else [within(line, start, end) for line in score.voices]
     )
-    rows = np.array([_pitches_at(line, ticks) for line in lines])
-    sounding = (rows > 0).all(axis=0)
-    rows, starts, ends = rows[:, sounding], ticks[sounding], np.append(ticks[1:], end)[: len(ticks)][sounding]
+    rows = sounding(lines, ticks)[1]
+    heard = (rows > 0).all(axis=0)
+    rows, starts, ends = rows[:, heard], ticks[heard], np.append(ticks[1:], end)[: len(ticks)][heard]
     changes = np.ones(len(starts) + 1, bool)
     changes[1:-1] = (rows[:, 1:] != rows[:, :-1]).any(axis=0)
     rows, starts, ends = rows[:, changes[:-1]], starts[changes[:-1]], ends[changes[1:]]
@@ -56,12 +57,6 @@ def _events(score: Score, kind: str, start: int, end: int) -> _Events:
     return _Events(
         starts, ends, ((shapes[:-1] << 32) + (shapes[1:] << 8) + (np.diff(rows[-1]) & 255)).tolist()
     )
-
-
-def _pitches_at(line: Line, ticks: Array) -> Array:
-    starts, durations, pitches = np.array([(-1, 0, REST), *(note[:3] for note in line)]).T
-    index = starts.searchsorted(ticks, "right") - 1
-    return np.where(ticks < starts[index] + durations[index], pitches[index], REST)
 
 
 class Corpus:

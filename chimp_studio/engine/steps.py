@@ -61,6 +61,11 @@ class Step(ABC):
         size = self.shape[1]
         return np.bincount(places * size + targets, weights, len(states) * size).reshape(-1, size)
 
+    def best(self, state: int, ahead: Array) -> int:
+        """The successor with the greatest log weight plus `ahead`."""
+        targets, weights = self.row(state)
+        return targets.item((log(weights) + ahead[targets]).argmax())
+
     def draw_one(self, state: int, ahead: Array, uniform: float) -> int:
         targets, weights = self.row(state)
         return targets.item(pick(weights * ahead[targets], uniform))
@@ -77,7 +82,6 @@ class DenseStep(Step):
     def __init__(self, matrix: Array) -> None:
         self.matrix = matrix if matrix.dtype.kind == "f" else matrix.astype(float)
         self.shape = matrix.shape
-        self._columns = np.arange(matrix.shape[1])
 
     # The vector takes the matrix's precision, or numpy would convert the whole matrix.
     def pull(self, ahead: Array) -> Array:
@@ -96,7 +100,7 @@ class DenseStep(Step):
         return places, targets, rows[places, targets].astype(float)
 
     def row(self, state: int) -> tuple[Array, Array]:
-        return self._columns, self.matrix[state]
+        return np.arange(self.shape[1]), self.matrix[state]
 
     def rows(self, states: Array) -> Array:
         return self.matrix.take(states, axis=0)

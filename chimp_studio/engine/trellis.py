@@ -126,8 +126,7 @@ class Trellis:
         best = self._log_backward(BEST)
         path = [int(best[0].argmax())]
         for step, ahead in zip(self.steps, best[1:], strict=True):
-            targets, weights = step.row(path[-1])
-            path.append(targets[(log(weights) + ahead[targets]).argmax()])
+            path.append(step.best(path[-1], ahead))
         return np.array(path)
 
     def count(self) -> int:

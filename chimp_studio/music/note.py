@@ -1,9 +1,8 @@
 """Notes, and lines of them. A line is sorted and never overlaps itself; a gap is silence."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import pairwise
-from operator import attrgetter
 from typing import NamedTuple
 
 VOICES = SOPRANO, ALTO, TENOR, BASS = (0, 1, 2, 3)
@@ -28,8 +27,8 @@ class Note(NamedTuple):
         return self.start + self.duration
 
     def clipped(self, start: int, end: int) -> "Note":
-        start = max(start, self.start)
-        return self._replace(start=start, duration=min(end, self.end) - start)
+        start, end = max(start, self.start), min(end, self.start + self.duration)
+        return self if end - start == self.duration else Note(start, end - start, *self[2:])
 
 
 Line = tuple[Note, ...]
@@ -37,7 +36,8 @@ Line = tuple[Note, ...]
 
 def index_range(line: Line, start: int, end: int) -> tuple[int, int]:
     """The slice of `line` that overlaps the ticks from `start` up to `end`."""
-    return bisect_right(line, start, key=attrgetter("end")), bisect_left(line, end, key=attrgetter("start"))
+    first = bisect_left(line, (start,))
+    return first - (first > 0 and line[first - 1].end > start), bisect_left(line, (end,))
 
 
 def within(line: Line, start: int, end: int) -> Line:
@@ -47,7 +47,8 @@ def within(line: Line, start: int, end: int) -> Line:
 
 
 def note_at(line: Line, tick: int) -> Note | None:
-    return next(iter(within(line, tick, tick + 1)), None)
+    after = bisect_left(line, (tick + 1,))
+    return line[after - 1] if after and line[after - 1].end > tick else None
 
 
 def gaps(line: Line, start: int, end: int) -> list[Note]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from chimp_studio.chorales.controls import Controls
-from chimp_studio.chorales.studio import moves, progression
+from chimp_studio.chorales.studio import moves, progression, voicings
 from chimp_studio.chorales.studio.analysis import parallel
 from chimp_studio.chorales.studio.beats import read_beats
 from chimp_studio.chorales.studio.style import bach_style
@@ -16,17 +16,17 @@ def test_marginals_equal_an_enumeration_of_every_path_scored_feature_by_feature(
     rng = np.random.default_rng(0)
     prior, chain = bach_style().layers["prior"], Weights(progression.SHAPES)
     chain.vector[:] = rng.normal(0, 0.3, chain.vector.size)
-    harmony = progression.Harmony(prior, chain, moves.expand(chain, strict=False))
+    harmony = progression.Harmony(prior, chain, strict=False)
     beats = read_beats(frame(1, "E minor"), Controls(), 0, 192)
     lists = [rng.integers((64, 57, 50, 43), (72, 65, 58, 51), (4, 4)).T for _ in range(len(beats))]
-    trellis = progression.Lattice(beats, lists).trellis(harmony, np.zeros(4 * len(beats)), strict=False)
+    trellis = progression.Lattice(beats, lists).trellis(harmony, np.zeros(4 * len(beats)))
 
     weights = np.zeros([4] * len(beats))
     for path in product(range(4), repeat=len(beats)):
         one = progression.Lattice(beats, [each[:, [index]] for each, index in zip(lists, path, strict=True)])
         leaving, arriving = one.keys()
-        features = [*one.static_features(), *one.features()]
-        total = prior.score(one.static_features(), 0) + chain.score(features, 0)
+        total = prior.score(voicings.features(one.pitches, one.chords, one.minor), 0)
+        total += chain.score(one.features(), 0)
         total += sum(chain.score([f], 0) for f in moves.features(leaving[:, :-1] + arriving[:, 1:]))
         weights[path] = np.exp(float(total) - 0.3 * abs(np.diff(one.pitches)).sum())
     for beat in range(len(beats)):

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 
 import numpy as np
@@ -22,6 +22,7 @@ WEAK, SECONDARY, DOWNBEAT, ONE, TWO, THREE = range(ACCENTS)
 FREE = 0
 CONTEXT = 2  # beats read on either side of those that are rewritten
 _PLAIN_HYMN = -0.6
+_BEFORE_ALL, _APART = Note(-1, 0, FREE), 2**40
 
 
 @dataclass
@@ -192,38 +193,37 @@ def _accent(bar: Bar, tick: int, controls: Controls) -> int:
 
 def _read(lines: Sequence[Line], points: Array, ends: Array) -> tuple[Array, Array, Array]:
     """What sounds at each point, whether it begins there, and the beats with notes between the points."""
-    pitch = np.zeros((len(points), 4, 4), np.intp)
-    struck = np.zeros(pitch.shape, bool)
-    uneven = np.zeros(len(points), bool)
     # The last point stands for the note that leads into the next beat.
-    asked = np.column_stack((points[:, :3], ends - 1))
-    before = np.column_stack((points[:, 0] - 1, points[:, :3]))
-    for voice, line in enumerate(lines):
-        if line:
-            starts, durations, pitches = np.array([note[:3] for note in line]).T
-            index = np.maximum(starts.searchsorted(asked, "right") - 1, 0)
-            onset = starts[index]
-            sounding = (onset <= asked) & (asked < onset + durations[index])
-            pitch[:, voice] = np.where(sounding, pitches[index], FREE)
-            struck[:, voice] = sounding & (onset > before)
-            uneven |= (struck[:, voice] & (onset != points)).any(axis=1)
-    return pitch, struck, uneven
+    asked, before = points.copy(), points[:, [0, 0, 1, 2]]
+    asked[:, 3], before[:, 0] = ends - 1, points[:, 0] - 1
+    onset, pitch = (each.swapaxes(0, 1).copy() for each in sounding(lines, asked))
+    struck = onset > before[:, None]
+    return pitch, struck, (struck & (onset != points[:, None])).any(axis=(1, 2))
 
 
-def notes_of(beats: Beats, pitch: Array, struck: Array) -> list[Note]:
-    """One voice's notes, from what it sounds and strikes at each point."""
-    notes: list[Note] = []
-    rows = zip(beats.points.tolist(), beats.end.tolist(), pitch.tolist(), struck.tolist(), strict=True)
-    for points, end, pitches, strikes in rows:
-        onsets = [
-            point
-            for point in range(4)
-            if point == 0 or strikes[point] or pitches[point] != pitches[point - 1]
-        ]
-        for point, finish in zip(onsets, [*(points[onset] for onset in onsets[1:]), end], strict=True):
-            begin = points[point]
-            if notes and not strikes[point] and (notes[-1].end, notes[-1].pitch) == (begin, pitches[point]):
-                begin = notes.pop().start
-            if finish > begin:
-                notes.append(Note(begin, finish - begin, pitches[point]))
-    return notes
+def sounding(lines: Sequence[Line], ticks: Array) -> tuple[Array, Array]:
+    """For each line and tick, the start and the pitch of the note there; in a gap, -1 and FREE."""
+    starts, durations, pitches, *_ = zip(_BEFORE_ALL, *chain.from_iterable(lines), strict=True)
+    notes, bases = np.array((starts, durations, pitches)), np.arange(len(lines)) * _APART
+    # The lines are laid end to end, far apart, so that one search serves them all.
+    starts = notes[0] + np.append(0, bases.repeat([*map(len, lines)]))
+    asked = np.add.outer(bases, ticks)
+    index = starts.searchsorted(asked, "right") - 1
+    index *= asked < (starts + notes[1]).take(index)
+    return notes[0].take(index), notes[2].take(index)
+
+
+def notes_of(beats: Beats, pitch: Array, struck: Array) -> list[list[Note]]:
+    """The four lines, from what each voice sounds and strikes at each point."""
+    starts = beats.points.ravel()
+    ends = np.column_stack((beats.points[:, 1:], beats.end)).ravel()
+    pitch, begins = (each.swapaxes(0, 1).reshape(4, -1).copy() for each in (pitch, struck))
+    begins[:, 1:] |= (pitch[:, 1:] != pitch[:, :-1]) | (starts[1:] != ends[:-1])
+    begins[:, 0] = True
+    voice, first = begins.nonzero()
+    # A voice's last note ends just before the next one's first, which is at index 0.
+    durations = ends[np.append(first[1:], 0) - 1] - starts[first]
+    lines: list[list[Note]] = [[], [], [], []]
+    for number, *note in np.array((voice, starts[first], durations, pitch[begins])).T[durations > 0].tolist():
+        lines[number].append(Note(*note))
+    return lines

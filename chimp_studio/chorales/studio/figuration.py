@@ -1,9 +1,14 @@
-"""The observed layer: passing notes, neighbours, suspensions and ties, for the four voices together."""
+"""The observed layer: passing notes, neighbours, suspensions and ties, for the four voices together.
+
+Shortlisted figures are arrays of `OUTLINE` rows x beat x candidate, with the voices' candidates side by side.
+"""
+
+from functools import cache
 
 import numpy as np
 
 from chimp_studio.chorales.kinds import KINDS
-from chimp_studio.chorales.studio import figures as single
+from chimp_studio.chorales.studio import figure_scores, figures
 from chimp_studio.chorales.studio.analysis import (
     CLASS,
     FAMILY,
@@ -17,21 +22,11 @@ from chimp_studio.chorales.studio.analysis import (
     twins,
 )
 from chimp_studio.chorales.studio.beats import ACCENTS, BEFORE_CLOSE, PENULT, Beats
-from chimp_studio.chorales.studio.figures import Figures
+from chimp_studio.chorales.studio.figure_scores import OUTLINE, Setting
 from chimp_studio.chorales.studio.moves import PARALLELS
-from chimp_studio.chorales.studio.weights import (
-    Array,
-    Features,
-    Weights,
-    clipped,
-    exponential,
-    flag,
-    shortlist,
-)
-from chimp_studio.engine.trellis import Trellis
-from chimp_studio.music import VOICES
+from chimp_studio.chorales.studio.weights import Array, Features, Weights, flag, shortlist, trellis_of
 
-SHAPES = single.SHAPES | {
+SHAPES = figure_scores.SHAPES | {
     "half": (2, 12, 12, 4),
     "half_onward": (2, 12, 12, 4),
     "together": (6, 16, 16),
@@ -45,72 +40,66 @@ SHAPES = single.SHAPES | {
     "busy": (ACCENTS, 5, 5),
 }
 _PER_VOICE, _PER_BEAT = 4, 14
-_PAIR, _VOICE = np.arange(6)[:, None, None, None], np.arange(4)[:, None, None, None]
-_WITH_BASS = flag(LOWER == 3)[:, None, None, None]
+_PITCH, _STRUCK, _RHYTHM, _SLOPE, _HALF, _HALF_STRUCK = slice(5), slice(5, 8), 8, 9, 2, 6
+_VOICE = np.arange(4)[:, None, None, None]
 
 
-def _pairs(values: Array) -> tuple[Array, Array]:
-    """A (point,) voice x beat x candidate array as (point,) pair x beat x upper x lower."""
-    return values[..., UPPER, :, :, None], values[..., LOWER, :, None, :]
+class _Choir:
+    """The ways to put together `count` candidates of each voice: two voices at a time, and all four."""
+
+    def __init__(self, count: int) -> None:
+        self.voice = np.arange(4).repeat(count)
+        self.pair, upper, lower = np.indices((6, count, count)).reshape(3, -1)
+        self.upper, self.lower = UPPER[self.pair] * count + upper, LOWER[self.pair] * count + lower
+        self.with_bass = 1 * (LOWER[self.pair] == 3)
+        self.quartets = np.indices((count,) * 4).reshape(4, -1) + count * np.arange(4)[:, None]
+        singing = (self.quartets == np.arange(4 * count)[:, None, None]).any(axis=1)
+        # Which candidates, and then which pairs, each quartet is made of.
+        self.parts = np.concatenate((singing, singing[self.upper] & singing[self.lower]), dtype=np.float32)
+
+    def pairs(self, rows: Array) -> tuple[Array, Array]:
+        return rows.take(self.upper, axis=-1), rows.take(self.lower, axis=-1)
 
 
-def _spread(values: Array, *voices: int) -> Array:
-    """A beat x candidate (x candidate) array with an axis for every voice's candidates."""
-    sizes = dict(zip(voices, values.shape[1:], strict=True))
-    return values.reshape(len(values), *(sizes.get(voice, 1) for voice in VOICES))
+_choir = cache(_Choir)
 
 
-def _voices(values: Array) -> list[Array]:
-    return [_spread(line, voice) for voice, line in enumerate(values)]
+def _pair_features(choir: _Choir, upper: Array, lower: Array) -> Features:
+    gap = upper[_PITCH] - lower[_PITCH]
+    interval, moving = CLASS.take(gap), 2 * (upper[_SLOPE] != 1) + (lower[_SLOPE] != 1)
+    yield "half", (choir.with_bass, interval[0], interval[2], moving)
+    yield "half_onward", (choir.with_bass, interval[2], interval[4], moving)
+    yield "together", (choir.pair, upper[_RHYTHM], lower[_RHYTHM])
+    yield "direction", (choir.pair, upper[_SLOPE], lower[_SLOPE], flag(gap[2] < 0))
+    quick = np.where(upper[_STRUCK][::2] | lower[_STRUCK][::2], interval[1::2], 12)
+    yield "quick", (np.arange(2)[:, None, None], choir.with_bass, quick)
 
 
-def _pair_features(figures: Figures) -> Features:
-    (upper, lower), strikes, goals = _pairs(figures.pitch), _pairs(figures.struck), _pairs(figures.goal)
-    interval = CLASS[upper - lower]
-    moving = 2 * (upper[2] != upper[0]) + (lower[2] != lower[0])
-    yield "half", (_WITH_BASS, interval[0], interval[2], moving)
-    yield "half_onward", (_WITH_BASS, interval[2], CLASS[goals[0] - goals[1]], moving)
-    yield "together", (_PAIR, *_pairs(figures.rhythm))
-    signs = _pairs(np.sign(figures.pitch[2] - figures.pitch[0]) + 1)
-    yield "direction", (_PAIR, *signs, flag(upper[2] < lower[2]))
-    quick = np.where(strikes[0][1::2] | strikes[1][1::2], interval[1::2], 12)
-    yield "quick", (np.arange(2)[:, None, None, None, None], _WITH_BASS, quick)
-
-
-def _pair_faults(figures: Figures, beats: Beats) -> Array:
+def _pair_faults(choir: _Choir, outline: Array, upper: Array, lower: Array, beats: Beats) -> Array:
     """The cost of parallels, of a note against its own sharp or flat, and of striking a semitone."""
-    gap = np.subtract(*_pairs(figures.pitch))
-    cost = PARALLELS * parallel(gap, *_pairs(figures.steps)).any(axis=0)
-    upper, lower = _pairs(1 << CLASS[figures.pitch[1:] - beats.tonic[:, None]])
-    crossed = twins(upper, lower, beats.minor[:, None, None]) > 0
-    semitone = (abs(gap[1:]) == 1) & np.logical_and(*_pairs(figures.struck[1:]))
-    return cost + 4 * (crossed | semitone).any(axis=0)
+    gap, steps = upper[:4] - lower[:4], (voice[1:5] - voice[:4] for voice in (upper, lower))
+    cost = PARALLELS * parallel(gap, *steps).any(axis=0)
+    degrees = choir.pairs(1 << CLASS.take(outline[1:4] - beats.tonic[:, None]))
+    semitone = (abs(gap[1:]) == 1) & upper[_STRUCK] & lower[_STRUCK]
+    return cost + 4 * (twins(*degrees, beats.minor[:, None]) | semitone).any(axis=0)
 
 
-def _chord_features(figures: Figures, beats: Beats, chords: Chords) -> Features:
-    def column(values: Array) -> Array:
-        return values[:, None, None, None, None]
-
-    soprano, alto, tenor, bass = _voices(1 << CLASS[figures.pitch[2] - beats.tonic[:, None]])
-    mask = soprano | alto | tenor | bass
-    soprano, alto, tenor, bass = _voices(figures.struck[2] << np.arange(4)[:, None, None])
-    movers = soprano | alto | tenor | bass
-    kind, after = KIND[mask], beats.shifted(1)
+def _chord_features(choir: _Choir, outline: Array, beats: Beats, chords: Chords) -> Features:
+    sung = 1 << CLASS.take(outline[_HALF] - beats.tonic[:, None]) | outline[_HALF_STRUCK] << 12 + choir.voice
+    heard = np.bitwise_or.reduce(sung.take(choir.quartets, axis=1), axis=1)
+    mask, movers = heard & 0xFFF, heard >> 12
+    kind, after, still = KIND.take(mask), beats.shifted(1)[:, None], movers == 0
     cadencing = flag((beats.place == BEFORE_CLOSE) | (beats.place == PENULT))
-    yield "half_chord", (column(chords.kind), np.where(movers, kind, len(KINDS)))
-    rise = CLASS[column(chords.root[after]) - ROOT[mask]] * (kind > 0)
-    yield "half_root", (np.where(movers, FAMILY[kind], 8), column(chords.family[after]), rise)
-    yield "movers", (column(beats.accent), column(cadencing), movers)
+    yield "half_chord", (chords.kind[:, None], np.where(still, len(KINDS), kind))
+    rise = CLASS.take(chords.root[after] - ROOT.take(mask)) * (kind > 0)
+    yield "half_root", (np.where(still, 8, FAMILY.take(kind)), chords.family[after], rise)
+    yield "movers", (beats.accent[:, None], cadencing[:, None], movers)
 
 
-def _flow_features(figures: Figures, beats: Beats) -> Features:
-    """From each beat's candidates (rows) to the next beat's (columns)."""
-    pitch, struck, _, goal = figures
-    rhythm, accent = figures.rhythm, beats.accent[1:, None, None]
-    moving = struck[1:].any(axis=0)
-    first = np.where(struck[1], pitch[1], np.where(struck[2], pitch[2], np.where(struck[3], pitch[3], goal)))
-    coming, going = (2 * clipped(step, 5) + moving for step in (goal - pitch[3], first - pitch[0]))
-    movers = moving.sum(axis=0)
+def _flow_features(outline: Array, beats: Beats) -> Features:
+    """From each beat's quartets (rows) to the next beat's (columns). The voices are on the second axis."""
+    rhythm, _, coming, going, moving = outline[_RHYTHM:]
+    accent, movers = beats.accent[1:, None, None], np.add.reduce(moving)
     yield "flow", (_VOICE, accent, rhythm[:, :-1, :, None], rhythm[:, 1:, None, :])
     yield "turn", (_VOICE, coming[:, :-1, :, None], going[:, 1:, None, :])
     yield "busy", (accent, movers[:-1, :, None], movers[1:, None, :])
@@ -118,67 +107,58 @@ def _flow_features(figures: Figures, beats: Beats) -> Features:
 
 def features(beats: Beats, pitch: Array, struck: Array) -> Features:
     """All the features of one finished figuration."""
-    figures = single.sung(beats, pitch, struck)
-    chords = analyse(figures.pitch[0, ..., 0], beats.tonic)
-    yield from single.features(figures, beats, chords)
-    yield from _pair_features(figures)
-    yield from _chord_features(figures, beats, chords)
-    yield from _flow_features(figures, beats)
-
-
-def _asked(figures: Figures, beats: Beats, chords: Chords, closeness: Array) -> Array:
-    ornament = beats.ornament[:, None]
-    notes = figures.struck[1:].sum(axis=0)
-    scores = beats.floridity[:, None] * notes
-    scores -= single.faults(figures, beats, chords)
-    # In a plain hymn the voices strike together.
-    soprano_holds = np.append((beats.pitch[1:, 0, 0] > 0) & ~beats.struck[1:, 0, 0], False)
-    scores += np.minimum(ornament, 0) * figures.tied * np.where(soprano_holds, -3, 3)[:, None]
-    if closeness.any():
-        was = single.sung(beats, beats.was, beats.was_struck)
-        same = ((figures.pitch == was.pitch) & (figures.struck == was.struck))[1:].all(axis=0)
-        scores += closeness[:, None] * (same.astype(float) + 0.7 * (figures.tied == was.tied))
-    return scores
+    heads, choir = pitch[..., 0], _choir(1)
+    chords = analyse(heads.T, beats.tonic)
+    own, outline = Setting(beats, heads, chords).features(figures.sung(beats, pitch, struck))
+    outline = outline.reshape(-1, *heads.shape)
+    outline[_PITCH] += heads
+    yield from own
+    yield from _pair_features(choir, *choir.pairs(outline))
+    yield from _chord_features(choir, outline, beats, chords)
+    yield from _flow_features(outline.swapaxes(1, 2)[..., None], beats)
 
 
 def figure(
     weights: Weights,
-    repertoire: Array,
+    repertoire: figures.Repertoire,
     beats: Beats,
     heads: Array,
-    singable: Array,
+    singable: list[list[tuple[int, ...]]],
     closeness: Array,
     rng: np.random.Generator | None,
     *,
     strict: bool = True,
 ) -> tuple[Array, Array]:
     """What each voice sounds and strikes at each point, over these voicings; the likeliest without `rng`."""
-    chords, count = analyse(heads, beats.tonic), len(beats)
-    figures, scores = single.propose(repertoire, beats, heads, singable, closeness > 0)
-    scores = scores + weights.score(single.features(figures, beats, chords), 3)
+    chords, count, choir = analyse(heads.T, beats.tonic), len(beats), _choir(_PER_VOICE)
+    setting, was = Setting(beats, heads, chords), figures.relative(beats, beats.was, beats.was_struck, heads)
+    candidates = repertoire.propose(beats, heads, was, closeness > 0)
+    scores = setting.learned(weights.vector, candidates) - setting.faults(candidates, singable, strict=strict)
     if strict:
-        scores += _asked(figures, beats, chords, closeness)
+        scores += setting.asked(candidates, was, closeness)
     # The plain figure always stays on the list: it makes no parallels that the chain has not weighed.
     others, gain = shortlist(scores[..., 1:], _PER_VOICE - 1, rng)
-    index = np.concatenate((np.zeros((4, count, 1), np.intp), others + 1), axis=-1)
-    figures, scores = figures.take(index), np.take_along_axis(scores, index, -1)
+    index = np.arange(0, scores.size, figures.PER_STEP).repeat(_PER_VOICE).reshape(count, 4, -1)
+    index[..., 1:] += others + 1
+    outline, scores = candidates[OUTLINE].reshape(-1, scores.size).take(index, axis=1), scores.take(index)
+    outline[_PITCH] += heads[..., None]
     scores[..., 1:] += gain
 
-    pairs = weights.score(_pair_features(figures), 4)
+    outline = outline.reshape(len(outline), count, -1)
+    upper, lower = choir.pairs(outline[: _SLOPE + 1])
+    pairs = weights.score(_pair_features(choir, upper, lower), 2)
     if strict:
-        pairs = pairs - _pair_faults(figures, beats)
-    joint = sum(_voices(scores)) + weights.score(_chord_features(figures, beats, chords), 5)
-    for pair, upper, lower in zip(pairs, UPPER.tolist(), LOWER.tolist(), strict=True):
-        joint += _spread(pair, upper, lower)
-    joint = joint.reshape(count, -1)
+        pairs -= _pair_faults(choir, outline, upper, lower, beats)
+    joint = np.concatenate((scores.reshape(count, -1), pairs), axis=1).dot(choir.parts)
+    joint += weights.score(_chord_features(choir, outline, beats, chords), 2)
     kept, gain = shortlist(joint, _PER_BEAT, rng)
-    figures = figures.take(np.array(np.unravel_index(kept, (_PER_VOICE,) * 4)))
+    beat = np.arange(count)[:, None]
+    index = choir.quartets.take(kept, axis=1) + len(choir.voice) * beat
+    outline = outline.reshape(len(outline), -1).take(index, axis=1)
 
-    steps = exponential(weights.score(_flow_features(figures, beats), 3), (1, 2))
-    trellis = Trellis(list(steps), list(exponential(np.take_along_axis(joint, kept, -1) + gain, (1,))))
+    trellis = trellis_of(weights.score(_flow_features(outline, beats), 3), joint[beat, kept] + gain)
     path = trellis.likeliest() if rng is None else trellis.sample(rng)
-    chosen = figures.take(np.broadcast_to(path[:, None], (4, count, 1)))
-    pitch, struck = chosen.pitch[..., 0].T, chosen.struck[..., 0].T > 0
-    struck[0, :, 0] = True
-    struck[1:, :, 0] = chosen.tied[:, :-1, 0].T == 0
-    return pitch, struck
+    chosen = outline[:, :, beat[:, 0], path].T
+    struck = np.ones((count, 4, 4), bool)
+    struck[..., 1:], struck[1:, :, 0] = chosen[..., _STRUCK], chosen[:-1, :, _RHYTHM] < 8
+    return chosen[..., :4], struck

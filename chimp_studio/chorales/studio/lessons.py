@@ -26,7 +26,7 @@ from chimp_studio.music import SOPRANO, Score
 
 LONGEST = 96  # beats in one example
 _GIVEN_VOICE = (0.7, 0.05, 0.05, 0.2)
-_ANYWHERE = np.ones((4, LONGEST, 140), bool)
+_ANYWHERE = [[tuple(range(128))] * 4] * LONGEST
 
 
 class Example(NamedTuple):
@@ -53,11 +53,9 @@ def _path(given: Beats, heads: Array) -> progression.Lattice:
 
 def _chain_features(path: progression.Lattice) -> Features:
     leaving, arriving = path.keys()
-    yield from path.static_features()
     yield from path.features()
     yield from moves.features(leaving[:, :-1] + arriving[:, 1:])
-    for tail in path.tails():
-        yield from path.tail_features(*tail)
+    yield from path.tail_features(*path.tails())
 
 
 def _harmonise(
@@ -70,7 +68,7 @@ def _harmonise(
     given, harmony = _given(beats, known), style.lenient_harmony
     requests, anywhere = ranges_only(Controls(), len(beats)), np.zeros(len(beats))
     lattice, asked = progression.candidates(harmony.prior, given, requests, anywhere, rng)
-    trellis = lattice.trellis(harmony, asked, strict=False)
+    trellis = lattice.trellis(harmony, asked)
     judge = critic.critic_of(style.layers["critic"], lattice, strict=False)
     path = trellis.particles(judge, critic.PARTICLES, rng) if criticised else trellis.sample(rng)
     return [
@@ -95,8 +93,8 @@ def figuring(style: Style, example: Example, rng: np.random.Generator) -> Compar
     known = np.zeros(beats.pitch.shape, bool)
     known[:, SOPRANO] = rng.random() < 0.6
     known[beats.room == 1] = known[-1] = True
-    task = _given(beats, known), beats.pitch[..., 0].T, _ANYWHERE, np.zeros(len(beats))
-    pitch, struck = figuration.figure(style.layers["figuration"], style.figures, *task, rng, strict=False)
+    task = _given(beats, known), beats.pitch[..., 0], _ANYWHERE, np.zeros(len(beats))
+    pitch, struck = figuration.figure(style.layers["figuration"], style.repertoire, *task, rng, strict=False)
     # Where a beat is fixed whole, the tie into it is fixed too.
     struck[..., 0] = np.where(known[..., 0], beats.struck[..., 0], struck[..., 0])
     return [

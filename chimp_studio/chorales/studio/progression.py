@@ -1,7 +1,6 @@
 """The hidden layer: one voicing for each beat, drawn exactly from a chain and filtered by a critic."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,9 +22,9 @@ from chimp_studio.chorales.studio.weights import (
     Array,
     Features,
     Weights,
-    exponential,
     flag,
     shortlist,
+    trellis_of,
 )
 from chimp_studio.engine.trellis import Trellis
 
@@ -52,12 +51,14 @@ WIDTH = 90  # voicings weighed on each beat
 _SUSPENDED = FAMILY[KIND] >= SUSPENDED
 
 
-class Harmony(NamedTuple):
-    """The hidden layer's weights; `table` is `moves.expand(chain)`."""
+class Harmony:
+    """The hidden layer's weights, as they are looked up. If `strict`, the rules of style apply too."""
 
-    prior: Weights
-    chain: Weights
-    table: Array
+    def __init__(self, prior: Weights, chain: Weights, *, strict: bool) -> None:
+        self.prior, self.strict, self.moves = prior, strict, moves.expand(chain, strict=strict)
+        self.beats = Weights(SHAPES, chain.vector.copy())
+        for name, table in prior.tables.items():
+            self.beats.tables[name] += table
 
 
 class Lattice:
@@ -65,7 +66,7 @@ class Lattice:
 
     def __init__(self, beats: Beats, candidates: list[Array]) -> None:
         sizes = [each.shape[1] for each in candidates]
-        self.beats = beats
+        self.beats, self.open = beats, np.array(sizes) > 1
         self.offsets = np.cumsum([0, *sizes])
         self.parts = [slice(*ends) for ends in pairwise(self.offsets.tolist())]
         self.beat = beat = np.repeat(np.arange(len(beats)), sizes)
@@ -74,10 +75,8 @@ class Lattice:
         self.chords = analyse(self.pitches, beats.tonic[beat])
         self.held = (beats.pitch[:, 0, 0] > 0) & ~beats.struck[:, 0, 0]
 
-    def static_features(self) -> Features:
-        return voicings.features(self.pitches, self.chords, self.minor)
-
     def features(self) -> Features:
+        yield from voicings.features(self.pitches, self.chords, self.minor)
         beats, beat, chords, minor = self.beats, self.beat, self.chords, self.minor
         place, chord, soprano = beats.place[beat], chords.family * 12 + chords.root, chords.degrees[0]
         yield "place_chord", (minor, place, chord, chords.inversion)
@@ -88,19 +87,20 @@ class Lattice:
         yield "soprano_chord", (minor, soprano, chord, chords.inversion)
         yield "mode_chord", (beats.mode[beat], chord)
 
-    def tails(self) -> list[tuple[int, Array, Array]]:
-        """For each voice with fixed notes after the beat: the candidates under them, and those notes."""
-        pitch = self.beats.pitch
-        tail = np.where((pitch[..., 2] > 0) & (pitch[..., 2] != pitch[..., 0]), pitch[..., 2], pitch[..., 3])
-        moving = (tail > 0) & (tail != pitch[..., 0])
-        under = [(voice, moving[self.beat, voice].nonzero()[0]) for voice in moving.any(axis=0).nonzero()[0]]
-        return [(voice, which, tail[self.beat[which], voice]) for voice, which in under]
+    def tails(self, among: Array | bool = True) -> tuple[Array, Array, Array]:
+        """Each candidate under a fixed note off one of these beats, with that note's voice and pitch."""
+        head, _, half, last = self.beats.pitch.T
+        tail = np.where((half > 0) & (half != head), half, last)
+        voice, which = ((tail > 0) & (tail != head) & among).take(self.beat, axis=1).nonzero()
+        return which, voice, tail[voice, self.beat[which]]
 
-    def tail_features(self, voice: int, which: Array, tail: Array) -> Features:
-        beat, pitches = self.beat[which], self.pitches[:, which]
-        chords = Chords(*(column[..., which] for column in self.chords))
-        following = self.beats.pitch[self.beats.shifted(1), voice, 0][beat]
-        leaps = 2 * (abs(tail - pitches[voice]) > 2) + ((following > 0) & (abs(following - tail) > 2))
+    def tail_features(self, which: Array, voice: Array, tail: Array) -> Features:
+        beat, pitches = self.beat[which], self.pitches.take(which, axis=1)
+        chords = Chords(*(column.take(which, axis=-1) for column in self.chords))
+        following = self.beats.pitch[self.beats.shifted(1)[beat], voice, 0]
+        leaps = 2 * (abs(tail - self.pitches[voice, which]) > 2) + (
+            (following > 0) & (abs(following - tail) > 2)
+        )
         degree = CLASS[tail - self.beats.tonic[beat]]
         yield (
             "tail_kind",
@@ -108,7 +108,13 @@ class Lattice:
         )
         yield (
             "tail_role",
-            (int(voice == 3), leaps, chords.family, chords.roles[voice], CLASS[degree - chords.root]),
+            (
+                flag(voice == 3),
+                leaps,
+                chords.family,
+                self.chords.roles[voice, which],
+                CLASS[degree - chords.root],
+            ),
         )
         yield "tail_member", (leaps, chords.mask >> degree & 1, flag(chords.family >= SUSPENDED))
         yield "tail_interval", (voice, VOICE, CLASS[tail - pitches])
@@ -125,21 +131,20 @@ class Lattice:
         leaving = moves.leaving_keys(self.pitches, heard, beats.minor[after], joint, setting)
         return leaving, moves.arriving_keys(self.pitches, self.chords)
 
-    def trellis(self, harmony: Harmony, asked: Array, *, strict: bool = True) -> Trellis:
-        static = [*self.static_features()]
-        scores = asked + harmony.prior.score(static, 1)
-        scores += harmony.chain.score([*static, *self.features()], 1)
-        for voice, which, tail in self.tails():
-            scores[which] += harmony.chain.score(self.tail_features(voice, which, tail), 1)
+    def trellis(self, harmony: Harmony, asked: Array) -> Trellis:
+        scores = asked + harmony.beats.score(self.features(), 1)
+        which, voice, tail = self.tails(self.open)
+        if len(which):
+            scores += np.bincount(
+                which, harmony.beats.score(self.tail_features(which, voice, tail), 1), len(scores)
+            )
         leaving, arriving = self.keys()
         steps = [
-            moves.score_moves(harmony.table, leaving[:, a], arriving[:, b]) for a, b in pairwise(self.parts)
+            moves.score_moves(harmony.moves, leaving[:, a], arriving[:, b]) for a, b in pairwise(self.parts)
         ]
-        if strict:
+        if harmony.strict:
             rules.apply(self, scores, steps)
-        return Trellis(
-            [exponential(step) for step in steps], [exponential(scores[part]) for part in self.parts]
-        )
+        return trellis_of(steps, [scores[part] for part in self.parts])
 
 
 def _asked(pool: Pool, beats: Beats, requests: Requests, beat: int, closeness: float) -> Array:

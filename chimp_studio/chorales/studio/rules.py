@@ -109,7 +109,7 @@ def _mind_fixed_tails(lattice: "Lattice", scores: Array, steps: list[Array]) -> 
     """Fixed notes off the beat reach back into the chain: the way to them and from them must be good."""
     pitch, pitches = lattice.beats.pitch, lattice.pitches
     tails = (pitch[..., 3] > 0) & (pitch[..., 3] != pitch[..., 0])
-    for beat in tails.any(axis=1).nonzero()[0]:
+    for beat in (tails.any(axis=1) & (lattice.open | lattice.open[lattice.beats.shifted(1)])).nonzero()[0]:
         here = pitches[:, lattice.parts[beat]]
         last = np.where(tails[beat, :, None], pitch[beat, :, 3:], here)
         for voice in tails[beat].nonzero()[0]:

@@ -12,7 +12,8 @@ import numpy as np
 
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.chorales.soundness import note_flaws
-from chimp_studio.chorales.studio import critic, figuration, moves, progression, tune, tune_critic, voicings
+from chimp_studio.chorales.studio import critic, figuration, progression, tune, tune_critic, voicings
+from chimp_studio.chorales.studio.figures import Repertoire
 from chimp_studio.chorales.studio.weights import Array, Weights
 from chimp_studio.errors import InputError
 from chimp_studio.files import resource
@@ -43,14 +44,16 @@ class Style:
 
     @cached_property
     def harmony(self) -> progression.Harmony:
-        chain = self.layers["chain"]
-        return progression.Harmony(self.layers["prior"], chain, moves.expand(chain, strict=True))
+        return progression.Harmony(self.layers["prior"], self.layers["chain"], strict=True)
 
     @cached_property
     def lenient_harmony(self) -> progression.Harmony:
         """Without the rules of style, for training."""
-        chain = self.layers["chain"]
-        return progression.Harmony(self.layers["prior"], chain, moves.expand(chain, strict=False))
+        return progression.Harmony(self.layers["prior"], self.layers["chain"], strict=False)
+
+    @cached_property
+    def repertoire(self) -> Repertoire:
+        return Repertoire(self.figures)
 
     @property
     def melody(self) -> tune.Melody:

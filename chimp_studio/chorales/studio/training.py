@@ -162,7 +162,7 @@ def _fit_prior(prior: Weights, examples: Sequence[Beats]) -> None:
 def untrained(scores: dict[str, Score]) -> Style:
     """A style with the scores' voicings and repertoires, and every other weight at zero."""
     examples = _examples(scores.values())
-    repertoire = figures.commonest(figures.sung(beats, beats.pitch, beats.struck) for beats in examples)
+    repertoire = figures.commonest(examples)
     layers = {layer: Weights(shapes) for layer, shapes in LAYERS.items()}
     _fit_prior(layers["prior"], examples)
     return Style(layers, repertoire, cells.commonest(map(cells.sung, examples)))

@@ -1,10 +1,14 @@
 """Log-linear scores: named tables of weights, and the features that index them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from math import prod
 from typing import Any
 
 import numpy as np
+
+from chimp_studio.engine.steps import BEST, DenseStep, Semiring
+from chimp_studio.engine.trellis import Trellis
 
 Array = Any  # an ndarray; numpy's stubs cannot follow fancy indexing, which is most of this model
 Shapes = Mapping[str, tuple[int, ...]]
@@ -47,7 +51,7 @@ class Weights:
 
 def _look_up(table: Array, coordinates: tuple[Any, ...]) -> Array:
     """`table[coordinates]`. For many at once it is faster to fold the small, early coordinates first."""
-    if getattr(coordinates[-1], "size", 1) < 1000:
+    if getattr(coordinates[-1], "size", 1) < 600:
         return table[coordinates]
     return table.take(flat_index(table.shape, coordinates))
 
@@ -95,3 +99,28 @@ def shortlist(scores: Array, count: int, rng: np.random.Generator | None) -> tup
 def exponential(scores: Array, axes: tuple[int, ...] | None = None) -> Array:
     """Weights in proportion to exp(scores). A broken rule stays possible, however unlikely."""
     return np.exp(np.maximum(scores - scores.max(axis=axes, keepdims=True), -200), dtype=np.float64)
+
+
+class _LogStep(DenseStep):
+    """Given as log scores, which is how the likeliest path needs it."""
+
+    def __init__(self, logs: Array) -> None:
+        self._logs, self.shape = logs, logs.shape
+
+    @cached_property
+    def matrix(self) -> Array:  # type: ignore[override]
+        return exponential(self._logs)
+
+    def pull_in(self, semiring: Semiring, ahead: Array) -> Array:
+        if semiring is BEST:
+            return np.maximum.reduce(self._logs + ahead, axis=1)
+        return super().pull_in(semiring, ahead)
+
+    def best(self, state: int, ahead: Array) -> int:
+        return int((self._logs[state] + ahead).argmax())
+
+
+def trellis_of(steps: Sequence[Array], scores: Sequence[Array]) -> Trellis:
+    """From the log scores of each beat's candidates and of the steps between them."""
+    onward = [_LogStep(step + score) for step, score in zip(steps, scores[1:], strict=True)]
+    return Trellis(onward, [exponential(scores[0]), *[None] * len(onward)])

@@ -11,10 +11,10 @@ from chimp_studio.chorales.studio import critic, figuration, progression, tune
 from chimp_studio.chorales.studio.beats import CONTEXT, FREE, Beats, notes_of, with_fixed
 from chimp_studio.chorales.studio.contour import plan_contour, syllables_on
 from chimp_studio.chorales.studio.guard import guard_for
-from chimp_studio.chorales.studio.requests import Requests, gather, singable_mask
+from chimp_studio.chorales.studio.requests import Requests, gather
 from chimp_studio.chorales.studio.style import Style
 from chimp_studio.chorales.studio.weights import Array
-from chimp_studio.music import SOPRANO, VOICES, Line, Note, Score
+from chimp_studio.music import SOPRANO, Line, Note, Score
 
 HOLD = 50.0  # a closeness that keeps the beat's voicing and frees only its figuration
 _CLOSE_WIDTH = 48
@@ -61,15 +61,15 @@ def write(
         path = trellis.likeliest()
     else:
         path = trellis.particles(critic.critic_of(style.layers["critic"], lattice), critic.PARTICLES, rng)
-    heads = lattice.pitches[:, path + lattice.offsets[:-1]]
+    heads = lattice.pitches.take(path + lattice.offsets[:-1], axis=1).T
 
     weights, closeness = style.layers["figuration"], np.minimum(1.5 * draw.closeness, 18)
     pitch, struck = figuration.figure(
-        weights, style.figures, beats, heads, singable_mask(requests), closeness, chance
+        weights, style.repertoire, beats, heads, requests.singable, closeness, chance
     )
     struck[..., 0] = np.where(beats.pitch[..., 0] > 0, beats.struck[..., 0], struck[..., 0])
     struck[:, SOPRANO, 0] |= syllables_on(score, beats) > 0
-    return [notes_of(beats, pitch[:, voice], struck[:, voice]) for voice in VOICES]
+    return notes_of(beats, pitch, struck)
 
 
 def _write_tune(
