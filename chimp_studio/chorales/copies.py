@@ -109,12 +109,10 @@ def excesses(score: Score, controls: Controls, start: int, end: int) -> list[tup
         limit = limit_of(kind, controls)
         reach = (limit + 2) * 2 * max(QUARTER, score.bar_at(start).meter.beat_ticks)
         events = _events(score, kind, start - reach, end + reach)
-        for span in corpus.index(kind).spans(events.symbols, limit - 1):
-            runs = (
-                (events.starts[at], events.ends[at + limit])
-                for at in range(span.start, span.start + span.length - limit + 1)
-            )
-            found += [(kind, int(first), int(last)) for first, last in runs if first < end and last > start]
+        first = max(0, int(events.ends.searchsorted(start, "right")) - limit)
+        near = events.symbols[first : events.starts.searchsorted(end) + limit - 1]
+        for at in (first + corpus.index(kind).starts(near, limit)).tolist():
+            found.append((kind, int(events.starts[at]), int(events.ends[at + limit])))
     return found
 
 

@@ -22,7 +22,9 @@ from chimp_studio.music.note import index_range, splice
 _STANZA = 8  # phrases planned together
 _LONGEST = 192  # beats written together
 # What keeping a note is worth on an edited beat, one and two beats away, and further off.
-_KEEP = (1.5, 3.5, 5.0, 12.0)
+_KEEP = np.array((1.5, 3.5, 5.0, 12.0))
+# How many voicings are weighed there.
+_WIDTHS = np.array((64, 36, 16, 48))
 _SHORT_EDIT = 4  # beats
 
 
@@ -92,19 +94,22 @@ def touch_up(
     first, after = max(0, edited.start - reach), min(len(beats), edited.stop + reach - 1)
     if first >= after:
         return score, edit
-    closeness = _closeness(score, beats, edited) / (1 + slack / 3)
+    distance = _distances(score, beats, edited)
+    closeness = _KEEP[distance] / (1 + slack / 3)
     closeness[: max(0, edited.start - reach + 1)] = writer.HOLD
     start, end = max(bounds.start, int(beats.start[first])), min(bounds.end, int(beats.end[after - 1]))
     opened, part = Region(start, end, bounds.voices), slice(max(0, first - CONTEXT), after + CONTEXT)
     if start >= end:
         return score, edit
     fixed = _fixed(score, controls, opened, end, keep_links=keep_links)
-    draw = writer.Draw(closeness[part], np.zeros(len(beats), bool)[part], likeliest=not slack)
+    draw = writer.Draw(closeness[part], np.zeros(len(beats), bool)[part])
+    if not slack:
+        draw = draw._replace(likeliest=True, width=_WIDTHS[distance[part]])
     written = writer.write(score, controls, style_of(controls), beats[part], fixed, draw, rng)
     return _lay_in(score, opened, written, fixed), opened
 
 
-def _closeness(score: Score, beats: Beats, edited: slice) -> Array:
+def _distances(score: Score, beats: Beats, edited: slice) -> Array:
     """A long edit, such as a kept take or a new limit, loosens only the beats where pins clash."""
     loose = np.arange(len(beats))[edited]
     beyond = np.full(len(beats), len(_KEEP) - 1)
@@ -117,7 +122,7 @@ def _closeness(score: Score, beats: Beats, edited: slice) -> Array:
         # Where many clash, the pins are new, and those that happen to fit need a better chord too.
         loose = loose[pinned if 4 * clashing.sum() > sum(pinned) else clashing]
     distance = abs(np.arange(len(beats))[:, None] - loose).min(axis=1, initial=len(_KEEP) - 1)
-    return np.array(_KEEP)[np.minimum(distance, beyond)]
+    return np.minimum(distance, beyond)
 
 
 def _fixed(

@@ -53,6 +53,10 @@ class CopyIndex:
                 covered = spans[-1].start + spans[-1].length
         return spans
 
+    def starts(self, sequence: Iterable[Hashable], length: int) -> Array:
+        """Where each copied run of this length begins."""
+        return self._copied(self._encode(sequence)[None], length).nonzero()[1]
+
     def exceeds(self, rows: Array, limit: int) -> Array:
         """Which rows of a matrix of symbols copy more than `limit` in a row. Pad with any unknown symbol."""
         codes = self._encode(rows.ravel().tolist()).reshape(rows.shape)

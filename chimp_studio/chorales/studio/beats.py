@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, pairwise
 from operator import attrgetter
 
@@ -58,11 +59,11 @@ class Beats:
         return slice(int(self.end.searchsorted(start, "right")), int(self.start.searchsorted(end)))
 
     def __getitem__(self, part: slice) -> "Beats":
-        return Beats(*(getattr(self, field.name)[part] for field in fields(self)))
+        return Beats(*(column[part] for column in vars(self).values()))
 
     def shifted(self, by: int) -> Array:
         """The index of the beat `by` later than each, or of the first or last where there is none."""
-        return np.minimum(np.maximum(np.arange(by, by + len(self)), 0), len(self) - 1)
+        return _shifted(len(self.start), by)
 
     @property
     def floridity(self) -> Array:
@@ -72,6 +73,13 @@ class Beats:
     @property
     def closing(self) -> Array:
         return (self.place == FINAL) | (self.place == CLOSE)
+
+
+@lru_cache(maxsize=64)
+def _shifted(count: int, by: int) -> Array:
+    index = np.arange(by, by + count).clip(0, count - 1)
+    index.flags.writeable = False
+    return index
 
 
 def pulse_of(bar: Bar, controls: Controls) -> int:

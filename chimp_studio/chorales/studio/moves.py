@@ -5,6 +5,7 @@ voicing after. So all the moves between two lists of voicings cost one look-up p
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from math import prod
 
 import numpy as np
@@ -147,7 +148,19 @@ def arriving_keys(pitches: Array, chords: Chords) -> Array:
     return keys
 
 
-def score_moves(table: Array, leaving: Array, arriving: Array) -> Array:
+def score_steps(table: Array, leaving: Array, arriving: Array, parts: list[slice]) -> list[Array]:
+    """The moves from each part to the next. Where nothing is pinned, the same few steps recur."""
+    known: dict[tuple[bytes, bytes], Array] = {}
+    steps = []
+    for here, there in pairwise(parts):
+        before, after = leaving[:, here], arriving[:, there]
+        if (name := (before.tobytes(), after.tobytes())) not in known:
+            known[name] = _score_moves(table, before, after)
+        steps.append(known[name].copy())
+    return steps
+
+
+def _score_moves(table: Array, leaving: Array, arriving: Array) -> Array:
     """The score of each voicing before (rows) leading to each voicing after (columns)."""
     keys = leaving.repeat(arriving.shape[1], axis=1).reshape(*leaving.shape, -1)
     keys += arriving[:, None, :]

@@ -138,10 +138,7 @@ class Lattice:
             scores += np.bincount(
                 which, harmony.beats.score(self.tail_features(which, voice, tail), 1), len(scores)
             )
-        leaving, arriving = self.keys()
-        steps = [
-            moves.score_moves(harmony.moves, leaving[:, a], arriving[:, b]) for a, b in pairwise(self.parts)
-        ]
+        steps = moves.score_steps(harmony.moves, *self.keys(), self.parts)
         if harmony.strict:
             rules.apply(self, scores, steps)
         return trellis_of(steps, [scores[part] for part in self.parts])
@@ -175,14 +172,14 @@ def candidates(
     requests: Requests,
     closeness: Array,
     rng: np.random.Generator | None,
-    width: int = WIDTH,
+    width: Array | int = WIDTH,
     spread: int | None = None,
 ) -> tuple[Lattice, Array]:
     """A shortlist of voicings for each beat, and what each one's score gains from being asked for.
 
     The voice `spread` is given some voicings on every one of its pitches.
     """
-    chosen, gains = [], []
+    chosen, gains, widths = [], [], np.full(len(beats), width).tolist()
     heads, olds = beats.pitch[..., 0].tolist(), beats.was[..., 0].tolist()
     for beat, (tonic, minor) in enumerate(zip(beats.tonic.tolist(), beats.minor.tolist(), strict=True)):
         free = requests.on_beat[beat]
@@ -196,7 +193,7 @@ def candidates(
         pool = voicings.pool(prior, tonic, minor, domains)
         present = [head if head > 0 else old for head, old in zip(heads[beat], olds[beat], strict=True)]
         if closeness[beat] > 0 and all(map(tuple.__contains__, domains, present)):
-            pool = voicings.including(prior, tonic, minor, pool, tuple(present))
+            pool = voicings.including(prior, tonic, minor, pool, bytes(present))
         asked = _asked(pool, beats, requests, beat, closeness[beat])
         wide = len(domains[0]) > 1 and closeness[beat] <= 0
         priority = pool.prior + asked
@@ -204,7 +201,7 @@ def candidates(
             best = np.full(128, FORBIDDEN, np.float32)
             np.maximum.at(best, pool.pitches[spread], priority)
             priority -= 0.7 * best[pool.pitches[spread]]
-        kept, gain = shortlist(priority, 2 * width if wide else width, rng)
-        chosen.append(pool.pitches[:, kept])
+        kept, gain = shortlist(priority, widths[beat] * (2 if wide else 1), rng)
+        chosen.append(pool.pitches.take(kept, axis=1))
         gains.append(asked[kept] + gain)
     return Lattice(beats, chosen), np.concatenate(gains)

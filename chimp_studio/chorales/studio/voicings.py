@@ -33,12 +33,16 @@ _KEPT_PER_SOPRANO, _KEPT = 600, 3000
 
 
 class Pool(NamedTuple):
-    """Voicings on the last axis. `unrest` is what it costs to end a phrase on each."""
+    """Voicings on the last axis. `unrest` is what it costs to end a phrase on each.
+
+    `name` is its four pitches as the bytes of one number.
+    """
 
     pitches: Array
     prior: Array
     mask: Array
     unrest: Array
+    name: Array
 
     def take(self, index: Array) -> "Pool":
         return Pool(*(column.take(index, -1) for column in self))
@@ -88,7 +92,10 @@ def _rate(prior: Weights, tonic: int, minor: int, pitches: Array) -> Pool:
     unrest = np.where(chords.family > MINOR, 25, np.array([0, 5, 25, 25])[chords.inversion])
     unrest += 2 * flag(np.bitwise_count(chords.mask) < 3)
     scores = prior.score(features(pitches, chords, minor), 1)
-    return Pool(pitches.astype(np.int8), scores, masks(pitches).astype(np.int16), unrest.astype(np.int8))
+    name = pitches.T.astype(np.int8, "C").view(np.int32)[:, 0]
+    return Pool(
+        pitches.astype(np.int8, "C"), scores, masks(pitches).astype(np.int16), unrest.astype(np.int8), name
+    )
 
 
 @lru_cache(maxsize=12)
@@ -117,10 +124,9 @@ def pool(prior: Weights, tonic: int, minor: int, domains: Domains) -> Pool:
     return rated if len(rated.prior) <= kept else rated.take(np.argpartition(-rated.prior, kept)[:kept])
 
 
-def including(prior: Weights, tonic: int, minor: int, listed: Pool, voicing: tuple[int, ...]) -> Pool:
+def including(prior: Weights, tonic: int, minor: int, listed: Pool, voicing: bytes) -> Pool:
     """The pool with one more voicing, which may be too rare to have been listed."""
-    pitches = np.array(voicing, np.int8)[:, None]
-    if (listed.pitches == pitches).all(axis=0).any():
+    if np.count_nonzero(listed.name == np.frombuffer(voicing, np.int32)):
         return listed
-    extra = _rate(prior, tonic, minor, pitches.astype(np.intp))
+    extra = _rate(prior, tonic, minor, np.array([*voicing])[:, None])
     return Pool(*(np.concatenate(pair, axis=-1) for pair in zip(listed, extra, strict=True)))

@@ -17,7 +17,6 @@ from chimp_studio.chorales.studio.weights import Array
 from chimp_studio.music import SOPRANO, Line, Note, Score
 
 HOLD = 50.0  # a closeness that keeps the beat's voicing and frees only its figuration
-_CLOSE_WIDTH = 48
 
 
 class Draw(NamedTuple):
@@ -30,6 +29,7 @@ class Draw(NamedTuple):
     retune: Array
     anew: bool = False
     likeliest: bool = False
+    width: Array | int = progression.WIDTH
 
 
 def write(
@@ -52,9 +52,8 @@ def write(
         _write_tune(score, controls, style, beats, requests, draw, rng)
 
     chance = None if draw.likeliest else rng
-    width = _CLOSE_WIDTH if draw.likeliest and draw.closeness.min() > 1 else progression.WIDTH
     lattice, asked = progression.candidates(
-        style.harmony.prior, beats, requests, draw.closeness, chance, width
+        style.harmony.prior, beats, requests, draw.closeness, chance, draw.width
     )
     trellis = lattice.trellis(style.harmony, asked)
     if draw.likeliest:

@@ -69,6 +69,9 @@ class ChordLane(Lane):
             "Type a chord such as V7, ii6 or Gm/Bb. Space goes on, Enter ends, and an empty box releases."
         )
 
+    def findings(self) -> object:
+        return self.workspace.analysis.chords
+
     def paint_lane(self, painter: QPainter, start: int, end: int) -> None:
         c, score = colours(), self.workspace.score
         pins = [pin for pin in score.chords if pin.tick < end and pin.tick + pin.duration > start]

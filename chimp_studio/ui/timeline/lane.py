@@ -40,6 +40,8 @@ class Lane(QWidget):
         self.area = QRect()  # the part of the picture that is being drawn
         self._stale = QRegion()
         self._picture = QPixmap()
+        self._findings_drawn: object = None
+        self.workspace.analysis.changed.connect(self._follow_analysis)
 
     @property
     def up_to_date(self) -> bool:
@@ -48,6 +50,10 @@ class Lane(QWidget):
     def paint_lane(self, painter: QPainter, start: int, end: int) -> None:
         """Draw what lies between two ticks."""
         raise NotImplementedError
+
+    def findings(self) -> object:
+        """All that it draws of the analysis; it is drawn again when that changes."""
+        return None
 
     def tip_at(self, point: QPoint) -> str:
         """Plain text for a tooltip."""
@@ -95,7 +101,7 @@ class Lane(QWidget):
             self._stale = QRegion(self.rect())
         stale, self._stale = self._stale, QRegion()
         for area in stale:  # type: ignore[attr-defined]
-            self.area = area
+            self.area, self._findings_drawn = area, self.findings()
             self._draw()
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
@@ -111,6 +117,10 @@ class Lane(QWidget):
             QToolTip.showText(event.globalPos(), plain_tip(tip), self)
             return True
         return super().event(event)
+
+    def _follow_analysis(self) -> None:
+        if self.findings() != self._findings_drawn:
+            self.update()
 
     def _draw(self) -> None:
         start, end = self.axis.visible()

@@ -25,6 +25,9 @@ class PhraseLane(Lane):
         self._beat = 0
         self._gesture = object()
 
+    def findings(self) -> object:
+        return self.workspace.analysis.cadences
+
     def paint_lane(self, painter: QPainter, start: int, end: int) -> None:
         c, score, opened = colours(), self.workspace.score, 0
         taken = []

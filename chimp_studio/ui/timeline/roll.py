@@ -113,6 +113,10 @@ class Roll(Lane):
         if region := self.workspace.selection:
             painter.fillRect(self.span(region.start, region.end), translucent(c.accent, 0.075))
 
+    def findings(self) -> object:
+        analysis = self.workspace.analysis
+        return analysis.fits_voice, analysis.fits, analysis.faults, analysis.copies
+
     def paint_lane(self, painter: QPainter, start: int, end: int) -> None:
         start, end = self._area_ticks()
         self._paint_heat(painter, start, end)

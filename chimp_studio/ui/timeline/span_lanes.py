@@ -32,6 +32,10 @@ class CopyLane(SpanLane):
         super().__init__(timeline, "Copies")
         self._chosen = chosen
 
+    def findings(self) -> object:
+        analysis = self.workspace.analysis
+        return analysis.copies, analysis.current("copies")
+
     def paint_lane(self, painter: QPainter, start: int, end: int) -> None:
         c, analysis = colours(), self.workspace.analysis
         if not analysis.copies and analysis.current("copies"):

@@ -45,7 +45,6 @@ class Timeline(QWidget):
         workspace.changed.connect(self._music_changed)
         workspace.loaded.connect(self.reset_view)
         workspace.selected.connect(self._pause.start)
-        workspace.analysis.changed.connect(self.update_lanes)
         workspace.playhead_moved.connect(self._playhead_moved)
 
     @property
