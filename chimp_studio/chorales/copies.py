@@ -1,62 +1,83 @@
 """Finds what a piece shares with a corpus, in any key: its melody, that melody's outline, and its chords."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.chorales.corpus import bach
 from chimp_studio.chorales.findings import Copy
-from chimp_studio.chorales.studio.beats import sounding
 from chimp_studio.chorales.studio.style import Style, own_style
-from chimp_studio.chorales.studio.weights import Array
 from chimp_studio.engine.copies import CopyIndex
-from chimp_studio.music import QUARTER, REST, KeyChange, Line, Score, bar_index, position, within
+from chimp_studio.music import QUARTER, REST, KeyChange, Line, Note, Score, bar_index, position, within
 
 KINDS = ("melody", "voices", "outline")
 # An outline has fewer kinds of step than a melody, so longer runs of it agree by chance.
 _OUTLINE_SLACK = 4
+_NEVER = Note(2**60, 1, REST)
 
 
 class _Events(NamedTuple):
     """Notes or chords, and a symbol for each move from one to the next."""
 
-    starts: Array
-    ends: Array
+    starts: list[int]
+    ends: list[int]
     symbols: list[int]
 
 
 def _top_line(score: Score, start: int, end: int) -> Line:
     line = next((line for line in score.voices if any(note.pitch != REST for note in line)), ())
-    return tuple(note for note in within(line, start, end) if note.pitch != REST)
+    return tuple([note for note in within(line, start, end) if note.pitch != REST])
 
 
 def _events(score: Score, kind: str, start: int, end: int) -> _Events:
     if kind == "melody":
-        starts, durations, pitches = (
-            np.array([note[:3] for note in _top_line(score, start, end)], int).reshape(-1, 3).T
-        )
-        return _Events(starts, starts + durations, np.diff(pitches).tolist())
+        notes = _top_line(score, start, end)
+        steps = [after.pitch - before.pitch for before, after in pairwise(notes)]
+        return _Events([note.start for note in notes], [note.start + note.duration for note in notes], steps)
     bars = score.bars[bar_index(score.bars, start) : bar_index(score.bars, end - 1) + 1]
-    ticks = np.array([tick for bar in bars for tick in bar.grid(bar.meter.beat_ticks)], int)
+    ticks = [tick for bar in bars for tick in bar.grid(bar.meter.beat_ticks)]
     start, end = bars[0].start, bars[-1].end
     lines = (
         [_top_line(score, start, end)]
         if kind == "outline"
         else [within(line, start, end) for line in score.voices]
     )
-    rows = sounding(lines, ticks)[1]
-    heard = (rows > 0).all(axis=0)
-    rows, starts, ends = rows[:, heard], ticks[heard], np.append(ticks[1:], end)[: len(ticks)][heard]
-    changes = np.ones(len(starts) + 1, bool)
-    changes[1:-1] = (rows[:, 1:] != rows[:, :-1]).any(axis=0)
-    rows, starts, ends = rows[:, changes[:-1]], starts[changes[:-1]], ends[changes[1:]]
-    shapes = np.array([1 << 16, 1 << 8, 1, 0][-len(rows) :]) @ (rows - rows[-1] & 255)
-    return _Events(
-        starts, ends, ((shapes[:-1] << 32) + (shapes[1:] << 8) + (np.diff(rows[-1]) & 255)).tolist()
-    )
+    events, chords = _Events([], [], []), [()]
+    for tick, following, chord in zip(
+        ticks,
+        [*ticks[1:], end],
+        zip(*(_pitches_at(line, ticks) for line in lines), strict=True),
+        strict=False,
+    ):
+        if chord == chords[-1]:
+            events.ends[-1] = following
+        elif REST not in chord:
+            events.starts.append(tick)
+            events.ends.append(following)
+            chords.append(chord)
+    events.symbols.extend(map(_move, chords[1:], chords[2:]))
+    return events
+
+
+def _pitches_at(line: Line, ticks: list[int]) -> list[int]:
+    pitches, notes, start, end, pitch = [], iter(line), 0, 0, REST
+    for tick in ticks:
+        while end <= tick:
+            start, duration, pitch, _, _ = next(notes, _NEVER)
+            end = start + duration
+        pitches.append(pitch if start <= tick else REST)
+    return pitches
+
+
+def _move(before: tuple[int, ...], after: tuple[int, ...]) -> int:
+    """Every pitch of both, counted from the first's lowest voice, as the digits of one number."""
+    number, base = 0, before[-1] - 128
+    for pitch in before + after:
+        number = number << 8 | pitch - base
+    return number
 
 
 class Corpus:
@@ -109,10 +130,10 @@ def excesses(score: Score, controls: Controls, start: int, end: int) -> list[tup
         limit = limit_of(kind, controls)
         reach = (limit + 2) * 2 * max(QUARTER, score.bar_at(start).meter.beat_ticks)
         events = _events(score, kind, start - reach, end + reach)
-        first = max(0, int(events.ends.searchsorted(start, "right")) - limit)
-        near = events.symbols[first : events.starts.searchsorted(end) + limit - 1]
+        first = max(0, bisect_right(events.ends, start) - limit)
+        near = events.symbols[first : bisect_left(events.starts, end) + limit - 1]
         for at in (first + corpus.index(kind).starts(near, limit)).tolist():
-            found.append((kind, int(events.starts[at]), int(events.ends[at + limit])))
+            found.append((kind, events.starts[at], events.ends[at + limit]))
     return found
 
 
@@ -134,8 +155,8 @@ def find_copies(
             name = corpus.names[span.source]
             source = corpus.scores[name]
             theirs = _events(source, kind, 0, source.length)
-            start, end = int(events.starts[span.start]), int(events.ends[span.start + span.length])
-            origin = int(theirs.starts[span.offset]), int(theirs.ends[span.offset + span.length])
+            start, end = events.starts[span.start], events.ends[span.start + span.length]
+            origin = theirs.starts[span.offset], theirs.ends[span.offset + span.length]
             lines = score.voices if kind == "voices" else [_top_line(score, start, end)]
             pinned = all(note.pinned for line in lines for note in within(line, start, end))
             bar, length = position(source.bars, origin[0])[0], span.length + 1

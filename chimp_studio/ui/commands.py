@@ -44,6 +44,7 @@ class Commands:
         self.declared: list[Command] = []
         self._window, self._editor, self._attempt = window, editor, attempt
         self._actions: dict[str, QAction] = {}
+        self._states: list[tuple[Callable[[], bool], Callable[[bool], None]]] = []
         self._menus: dict[str, QMenu] = {}
         self._entries: dict[str, list[tuple[int, QAction]]] = {}
         for title in MENUS:
@@ -69,7 +70,10 @@ class Commands:
         if command.menu:
             self.menu(command.menu, command.group)
             self._place(command.menu, 0 if "/" in command.menu else command.group, action)
-        self._refresh(command)
+        for state, show in ((command.checked, action.setChecked), (command.enabled, action.setEnabled)):
+            if state:
+                self._states.append((state, show))
+                show(state())
 
     def key(self, name: str) -> str:
         """A command's first shortcut as this system writes it, or nothing."""
@@ -89,18 +93,12 @@ class Commands:
         return self._menus[path]
 
     def refresh(self) -> None:
-        for command in self.declared:
-            self._refresh(command)
+        for state, show in self._states:
+            show(state())
 
     def _run(self, command: Command) -> None:
         self._attempt(command.run)
         self.refresh()
-
-    def _refresh(self, command: Command) -> None:
-        if command.checked:
-            self[command.name].setChecked(command.checked())
-        if command.enabled:
-            self[command.name].setEnabled(command.enabled())
 
     def _place(self, path: str, group: int, action: QAction) -> None:
         """Put an action at the end of its group. A separator opens each group; Qt hides the first."""

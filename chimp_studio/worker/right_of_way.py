@@ -32,7 +32,7 @@ class RightOfWay:
 def stand_aside_when_asked() -> None:
     """For a worker's main thread. Being nice is not enough: every busy process still has its turn."""
     if _STAND_ASIDE:
-        signal.signal(_STAND_ASIDE, lambda *_: sleep(_FRAME - _PAINTING))
+        signal.signal(_STAND_ASIDE, lambda *_: sleep(_FRAME + _PAINTING))
 
 
 def ask_to_stand_aside(pid: int) -> None:

@@ -204,12 +204,12 @@ def _read(lines: Sequence[Line], points: Array, ends: Array) -> tuple[Array, Arr
     # The last point stands for the note that leads into the next beat.
     asked, before = points.copy(), points[:, [0, 0, 1, 2]]
     asked[:, 3], before[:, 0] = ends - 1, points[:, 0] - 1
-    onset, pitch = (each.swapaxes(0, 1).copy() for each in sounding(lines, asked))
+    onset, pitch = (each.swapaxes(0, 1).copy() for each in _sounding(lines, asked))
     struck = onset > before[:, None]
     return pitch, struck, (struck & (onset != points[:, None])).any(axis=(1, 2))
 
 
-def sounding(lines: Sequence[Line], ticks: Array) -> tuple[Array, Array]:
+def _sounding(lines: Sequence[Line], ticks: Array) -> tuple[Array, Array]:
     """For each line and tick, the start and the pitch of the note there; in a gap, -1 and FREE."""
     starts, durations, pitches, *_ = zip(_BEFORE_ALL, *chain.from_iterable(lines), strict=True)
     notes, bases = np.array((starts, durations, pitches)), np.arange(len(lines)) * _APART
