@@ -42,7 +42,7 @@ class WorkerProcess:
         self._running: Job | None = None
         self._closed = False
         self._process: BaseProcess | None = None
-        self._sent = threading.Event()
+        self._sent: Job | None = None  # the job that the process has yet to answer
         self._thread = threading.Thread(target=self._feed, name=f"{name} feeder", daemon=True)
         self._thread.start()
 
@@ -53,13 +53,16 @@ class WorkerProcess:
 
     def submit(self, job: Job) -> None:
         with self._turn:
-            hand_over = self._urgent and self._process is not None and self._running is None
-            self._waiting[job.channel] = job
-            self._sent.clear()
+            if self._urgent and self._process and not (self._running or self._waiting):
+                # The feeder would get the interpreter only after the caller had painted.
+                try:
+                    self._send(job)
+                    self._running = job
+                except Exception:
+                    self._process.kill()
+            if self._running is not job:
+                self._waiting[job.channel] = job
             self._turn.notify()
-        if hand_over:
-            # Without this the feeder would get the interpreter only after the caller had painted.
-            self._sent.wait(0.002)
 
     def stand_aside(self) -> None:
         """Have a job that is not urgent rest for a moment."""
@@ -82,10 +85,10 @@ class WorkerProcess:
     def _feed(self) -> None:
         while True:
             with self._turn:
-                self._turn.wait_for(lambda: self._waiting or self._closed)
+                self._turn.wait_for(lambda: self._running or self._waiting or self._closed)
                 if self._closed:
                     break
-                job = self._running = self._waiting.pop(next(iter(self._waiting)))
+                job = self._running = self._running or self._waiting.pop(next(iter(self._waiting)))
             reply = self._run(job)
             with self._turn:
                 self._running = None
@@ -96,7 +99,7 @@ class WorkerProcess:
         # The process may be long dead, or unlucky once; a third death is the job's doing.
         for _ in range(3):
             self._give_way()
-            if self._closed or not job.wanted:
+            if self._closed or not (job.wanted or job is self._sent):
                 break
             try:
                 return self._exchange(job)
@@ -108,16 +111,21 @@ class WorkerProcess:
         return Reply("refused", "The background work kept stopping; the computer may be short of memory.")
 
     def _exchange(self, job: Job) -> Reply:
-        if self._process is None:
-            self._spawn()
-        if self._closed or not job.wanted:
-            raise EOFError
-        arguments = [self._mirror.pack(argument) for argument in job.arguments]
-        self._pipe.send((job.function, arguments, job.progress is not None))
-        self._sent.set()
+        if job is not self._sent:
+            if self._process is None:
+                self._spawn()
+            if self._closed or not job.wanted:
+                raise EOFError
+            self._send(job)
+        self._sent = None
         while (reply := self._receive()).kind == "progress":
             self._post(job, reply)
         return Reply(reply.kind, self._mirror.unpack(reply.value))
+
+    def _send(self, job: Job) -> None:
+        arguments = [self._mirror.pack(argument) for argument in job.arguments]
+        self._pipe.send((job.function, arguments, job.progress is not None))
+        self._sent = job
 
     def _receive(self) -> Reply:
         data = self._pipe.recv_bytes()
