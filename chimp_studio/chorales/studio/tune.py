@@ -1,7 +1,6 @@
 """The melody model: a chain of cells, each what the soprano sings in one beat, filtered by a critic."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,7 +19,10 @@ from chimp_studio.chorales.studio.weights import (
     leap_class,
     shortlist,
 )
-from chimp_studio.engine.trellis import Critic, Trellis
+from chimp_studio.engine.trellis import Trellis
+
+if TYPE_CHECKING:
+    from chimp_studio.chorales.studio.guard import Guard
 
 SHAPES = {
     "degree": (2, 12),
@@ -126,24 +128,25 @@ def draw(
     beats: Beats,
     welcome: Array,
     top: Array,
-    rng: np.random.Generator | None,
+    rng: np.random.Generator,
     *,
+    likeliest: bool = False,
     asked: tuple[Array, Array] | None = None,
     critic: bool = True,
-    guard: Callable[[Cells], Critic] | None = None,
+    guard: "Guard | None" = None,
 ) -> Cells:
-    """One cell for each beat; the likeliest without `rng`.
+    """One cell for each beat.
 
     `welcome` is beat x pitch: a score for striking it on the beat, or FORBIDDEN anywhere in the beat.
     `top` is the tune's highest pitch. `asked` is, for each beat, whether a syllable falls on it (1), does not
     (-1) or may (0), and the closeness to the present take; with it come the rules of style.
-    `guard` makes a second critic for the candidates, which keeps a drawn tune within the copy limit.
+    A tune that the `guard` finds to be a copy is drawn again, with the guard as a second critic.
     """
     cells, scores = _propose(melody, beats, welcome)
     scores = scores + melody.chain.score(_cell_features(cells, beats, top), 2)
     if asked:
         scores += _asked(cells, beats, *asked)
-    kept, gain = shortlist(scores, WIDTH, rng)
+    kept, gain = shortlist(scores, WIDTH, None if likeliest else rng)
     cells, scores = cells.take(kept), np.take_along_axis(scores, kept, -1) + gain
     size = abs(cells.pitch[0, 1:, None, :] - cells.pitch[3, :-1, :, None])
     steps = melody.chain.score(_step_features(cells, beats), 3) - 0.3 * size
@@ -161,17 +164,20 @@ def draw(
 
     # The critic has nothing to choose before the first free beat, nor long after the last.
     free = (beats.pitch[:, 0] == FREE).any(axis=1).nonzero()[0]
-    judged = range(max(2, free[0]), len(beats) if guard else free[-1] + 3)
-
-    steer, hear = guard and guard(cells), tune_critic.critic_of(melody.critic, cells, beats)
+    first, hear = max(2, free[0]), tune_critic.critic_of(melody.critic, cells, beats)
 
     def judge(beat: int, paths: Array) -> Array | None:
-        if beat not in judged:
-            return None
-        return hear(beat, paths) + steer(beat, paths) if steer else hear(beat, paths)
+        return hear(beat, paths) if first <= beat < free[-1] + 3 else None
 
-    if rng is None:
+    if likeliest:
         path = trellis.likeliest()
     else:
         path = trellis.particles(judge, tune_critic.PARTICLES, rng) if critic else trellis.sample(rng)
+    if guard and guard.copies(cells.take(path[:, None])):
+        steer = guard.steering(cells)
+        path = trellis.particles(
+            lambda beat, paths: hear(beat, paths) + steer(beat, paths) if beat >= first else None,
+            tune_critic.PARTICLES,
+            rng,
+        )
     return cells.take(path[:, None])

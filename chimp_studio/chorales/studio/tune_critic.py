@@ -1,5 +1,7 @@
 """What the melody's chain cannot hear: where the line has been over the last eight beats."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from chimp_studio.chorales.studio.analysis import AROUND, CLASS
@@ -7,7 +9,6 @@ from chimp_studio.chorales.studio.beats import PLACES, Beats
 from chimp_studio.chorales.studio.cells import Cells
 from chimp_studio.chorales.studio.weights import CLIPPED, LEAP_CLASS, NO_MOVE, STEPS, Array, Features, Weights
 from chimp_studio.chorales.studio.wiring import Look, Wiring
-from chimp_studio.engine.trellis import Critic
 
 SHAPES = {
     "two_steps": (4, 15, 15),
@@ -96,7 +97,7 @@ def path_features(cells: Cells, beats: Beats) -> Features:
     return _WIRING.features(past, _now(cells, beats)[:, beat, 0])
 
 
-def critic_of(weights: Weights, cells: Cells, beats: Beats) -> Critic:
+def critic_of(weights: Weights, cells: Cells, beats: Beats) -> Callable[[int, Array], Array]:
     keys, traces = _WIRING.keys(1, _now(cells, beats)), _traces(cells)
     befores = np.maximum(np.arange(len(beats))[:, None] + _MEMORY, 0)
     firsts = befores[..., None] * cells.pitch.shape[-1]

@@ -100,9 +100,7 @@ def _write_tune(
             part = slice(max(0, first - 4 * CONTEXT), after + 4 * CONTEXT)
             asked = syllables[part], np.minimum(draw.closeness[part], 8)
             task = style.melody, sketch[part], contour.welcome[part], contour.top[part]
-            cells = tune.draw(*task, None if draw.likeliest else rng, asked=asked)
-            if guard.copies(cells):
-                cells = tune.draw(*task, rng, asked=asked, guard=guard.steering)
+            cells = tune.draw(*task, rng, likeliest=draw.likeliest, asked=asked, guard=guard)
             written = slice(first - part.start, after - part.start)
             pitch[first:after], struck[first:after] = (each[:, written, 0].T for each in cells)
         for source, copy, shift in copies:
