@@ -13,7 +13,9 @@ TUNE = "X:1\nT:{0}\nM:4/4\nK:G\nG2 A2 B2 c2 | d4 B2 G2 |\nw:{0}\n"
 @pytest.mark.parametrize(
     ("words", "encoding"),
     [
-        *((words, "cp1252") for words in ("Händel", "o’er", "blessèd", "© 2001", "Så går en dag", "Größe")),
+        *((words, "cp1252") for words in ("Händel", "o’er", "blessèd", "© 2001", "Så går", "Größe")),
+        *((words, "cp1252") for words in ("heav’n", "belovèd", "Frère", "naïve", "½")),
+        ("הנה מה טוב ומה נעים שבת אחים גם יחד", "cp1255"),
         ("Bóg się rodzi, moc truchleje, Pan niebiosów obnażony, ogień krzepnie, światłość", "cp1250"),
         ("Narodil se Kristus Pán, veselme se, z růže kvítek vykvet nám, z života čistého", "cp1250"),
         ("Величит душа моя Господа", "cp1251"),

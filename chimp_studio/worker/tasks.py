@@ -1,6 +1,7 @@
 """The work that an edit leaves for the chorale model."""
 
 from dataclasses import replace
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -21,18 +22,24 @@ class Task(NamedTuple):
 
 
 # By function, so that a passing pointer's mendings do not push out the next take.
-_foreseen: dict[str, tuple[Project, Task, Project]] = {}
+_foreseen: dict[str, tuple[object, Project]] = {}
+
+
+def _question(project: Project, task: Task) -> object:
+    """All that an answer depends on. A style may have been trained again under the same name."""
+    style = Path(project.controls.style) if project.controls.style else None
+    return project, task, style and style.is_file() and style.stat().st_mtime_ns
 
 
 def foresee(project: Project, task: Task) -> None:
     """Have the answer ready, in case this task is asked for."""
-    _foreseen[task.function] = project, task, perform(project, (task,))
+    _foreseen[task.function] = _question(project, task), perform(project, (task,))
 
 
 def perform(project: Project, tasks: tuple[Task, ...]) -> Project:
     ready = _foreseen.pop(tasks[0].function, None) if len(tasks) == 1 else None
-    if ready and ready[:2] == (project, tasks[0]):
-        return ready[2]
+    if ready and ready[0] == _question(project, tasks[0]):
+        return ready[1]
     score, controls = project.score, project.controls
     for function, region, options in tasks:
         if function == HARMONIZE:

@@ -217,7 +217,7 @@ def test_a_resting_pointer_has_its_pin_answered_in_advance(musician):
     tasks._foreseen.clear()
     musician.mouse(QTest.mouseMove, musician.roll, musician.spot(4 * QUARTER, 79))
     musician.until(lambda: tasks._foreseen)
-    foreseen = tasks._foreseen[tasks.MEND][2]
+    foreseen = tasks._foreseen[tasks.MEND][1]
     assert not pins(musician.score)
     musician.pin(4 * QUARTER, 79)
     musician.rest()
