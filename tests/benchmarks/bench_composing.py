@@ -9,7 +9,6 @@ from chimp_studio import formats
 from chimp_studio.chorales.compose import compose, mend, warm
 from chimp_studio.chorales.controls import Controls
 from chimp_studio.chorales.copies import find_copies
-from chimp_studio.chorales.corpus import bach
 from chimp_studio.chorales.faults import find_faults
 from chimp_studio.chorales.fit import fit
 from chimp_studio.chorales.harmonize import harmonize
@@ -73,15 +72,6 @@ def main():
             command("compose", "--count", 100, "--format", "mid", "-o", folder / "many"),
             "8 s",
         )
-        (folder / "corpus").mkdir()
-        for count in (30, 300):
-            for title, score in list(bach().items())[:count]:
-                formats.write(Project(score), folder / "corpus" / f"{title}.musicxml")
-            row(
-                f"command: train on {count} MusicXML files",
-                command("train", folder / "corpus", "-o", folder / "a.style"),
-                "120 s",
-            )
 
 
 if __name__ == "__main__":

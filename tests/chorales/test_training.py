@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import numpy as np
@@ -5,9 +6,12 @@ import pytest
 
 from chimp_studio.chorales.controls import Controls, Manner
 from chimp_studio.chorales.copies import find_copies
-from chimp_studio.chorales.studio.style import read_style
+from chimp_studio.chorales.studio.style import bach_style, read_style
 from chimp_studio.chorales.studio.training import train, why_unfit
+from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
+from chimp_studio.worker import tasks
+from chimp_studio.workspace.composing import take_task
 from tests.chorales.pieces import frame, piece
 from tests.pieces import is_full
 
@@ -83,3 +87,15 @@ def test_training_needs_four_parts():
     assert why_unfit(frame()) == "it has no soprano or alto or tenor or bass"
     with pytest.raises(InputError, match="no four-part piece"):
         train({"empty": frame()})
+
+
+def test_a_take_written_in_advance_is_not_used_once_its_style_is_trained_again(style_file, tmp_path):
+    path = tmp_path / "mine.style"
+    path.write_bytes(style_file.read_bytes())
+    project = Project(frame(4), Controls(style=str(path), style_weight=1))
+    task = take_task(project)
+    old = tasks.perform(project, (task,))
+    tasks.foresee(project, task)
+    path.write_bytes(bach_style().to_bytes())
+    os.utime(path, (0, 0))
+    assert tasks.perform(project, (task,)) == tasks.perform(project, (task,)) != old

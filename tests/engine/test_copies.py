@@ -29,6 +29,9 @@ def test_spans_agree_with_searching_every_run(seed):
     index = CopyIndex(corpus)
     for limit in (0, 2, 5):
         assert index.spans(query, limit) == maximal_spans(corpus, query, limit)
+        runs = enumerate(query[at : at + limit + 1] for at in range(len(query) - limit))
+        copied = [at for at, run in runs if any(run in source for source in corpus)]
+        assert index.starts(query, limit + 1).tolist() == copied
 
 
 def test_a_copy_does_not_run_from_one_source_into_the_next():

@@ -1,9 +1,22 @@
 import random
+from itertools import pairwise
 
 import pytest
 
 from chimp_studio.errors import InputError
-from chimp_studio.music import MODES, Key, Meter, Note, lay_bars, overlay, parse_pitch, position, tick_at
+from chimp_studio.music import (
+    MODES,
+    Key,
+    Meter,
+    Note,
+    lay_bars,
+    note_at,
+    overlay,
+    parse_pitch,
+    position,
+    tick_at,
+    within,
+)
 
 
 @pytest.mark.parametrize(("text", "pitch"), [("C4", 60), ("F#4", 66), ("bb3", 58), ("Cb4", 59), ("B♯3", 60)])
@@ -50,3 +63,14 @@ def test_overlay_agrees_with_painting_tick_by_tick():
         line = overlay(line, [note])
         painted |= dict.fromkeys(range(note.start, note.end), pitch)
         assert [(t, n.pitch) for n in line for t in range(n.start, n.end)] == sorted(painted.items())
+
+
+def test_searches_in_a_line_agree_with_looking_at_every_note():
+    rng = random.Random(0)
+    for _ in range(50):
+        edges = sorted(rng.sample(range(30), 8))
+        line = tuple(Note(start, end - start, 60) for start, end in pairwise(edges) if rng.random() < 0.7)
+        for start in range(-1, 31):
+            end = start + rng.randrange(1, 9)
+            assert within(line, start, end) == tuple(n for n in line if n.start < end and n.end > start)
+            assert note_at(line, start) == next((n for n in line if n.start <= start < n.end), None)
