@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,6 +42,7 @@ _SYNONYMS = (
     (r"(M|Δ|Maj|ma)(?=[79])", "maj"), (r"^Δ$", "maj7"), (r"^[°o]", "dim"), (r"^ø7?", "m7b5"),
     (r"^(7#5|7\+|\+7)$", "aug7"), (r"^\+", "aug"), (r"sus$", "sus4"), (r"^(add)?2$", "add9"), (r"^dom", ""),
 )  # fmt: skip
+_RAISED, _LOWERED = str.maketrans("234567", "²³⁴⁵⁶⁷"), str.maketrans("2345", "₂₃₄₅")
 
 
 def parse_chord(text: str, key: Key) -> Chord:
@@ -168,6 +170,13 @@ def name_chord(pitches: Sequence[int], key: Key, written: Set[int] = frozenset()
         quality = "M"
     sign = "" if root == usual else "♭" if root < usual else "♯"
     return f"{sign}{numeral}{quality}{figure}", symbol
+
+
+@lru_cache(maxsize=256)
+def figured(numeral: str) -> str:
+    """A numeral with its figures set as in a textbook."""
+    figures = r"(?<![sd])([4-7])([2-5]?)"
+    return re.sub(figures, lambda found: found[1].translate(_RAISED) + found[2].translate(_LOWERED), numeral)
 
 
 def name_chords(score: Score) -> list[ChordName]:

@@ -56,7 +56,9 @@ def add_writing(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--layout", choices=LAYOUTS, default=LAYOUTS[0], help="two staves or four")
     group.add_argument("--paper", type=str.lower, choices=PAPERS, default=PAPERS[0])
-    group.add_argument("--chords", choices=CHORDS, default=CHORDS[0], help="which chord symbols to print")
+    group.add_argument(
+        "--chords", choices=CHORDS, default=CHORDS[0], help="which chord symbols to print, or Roman numerals"
+    )
     group.add_argument("--lead", choices=VOICE_NAMES, help="the voice that a WAV file brings to the fore")
 
 

@@ -1,9 +1,9 @@
-"""Chord symbols as typed ("F#m7/A") and as MusicXML's <harmony>."""
+"""Chord symbols as typed ("F#m7/A"), and they and numerals as MusicXML's <harmony>."""
 
 import re
 from xml.etree.ElementTree import Element
 
-from chimp_studio.chorales.chords import name_chord, parse_chord
+from chimp_studio.chorales.chords import figured, name_chord, parse_chord
 from chimp_studio.errors import InputError
 from chimp_studio.formats.safe_text import escaped
 from chimp_studio.music import Key
@@ -28,13 +28,18 @@ _NAME = "([A-G])([#♯b♭]{0,2})"
 _SYMBOL = re.compile(f"{_NAME}(.*?)(?:/{_NAME})?")
 
 
+def is_symbol(text: str) -> bool:
+    """Whether a chord is named by its letter, and not by a numeral."""
+    return bool(_SYMBOL.fullmatch(text.strip())) and not text.startswith(("Ger", "Fr"))
+
+
 def symbol_of(text: str, key: Key) -> str:
     """A symbol as it is, or a numeral's symbol. Nothing if there is none."""
     try:
         chord = parse_chord(text, key)
     except InputError:
         return ""
-    if _SYMBOL.fullmatch(text.strip()) and not text.startswith(("Ger", "Fr")):
+    if is_symbol(text):
         return text.strip()
     bass = chord.tones[0] if chord.bass is None else chord.bass
     named = name_chord([pitch_class(bass), *(12 + pitch_class(tone) for tone in chord.tones)], key)
@@ -49,6 +54,13 @@ def to_harmony(symbol: str) -> str:
     kind = f'<kind text="{escaped(suffix)}">{_KINDS.get(suffix, "other")}</kind>'
     bass = _degree("bass", bass_step, bass_accidentals) if bass_step else ""
     return _degree("root", step, accidentals) + kind + bass
+
+
+def numeral_to_harmony(numeral: str, key: Key) -> str:
+    """The inside of a <harmony>. The whole numeral, with its figures, is the root's text."""
+    degree = (parse_chord(numeral, key).tones[0] - key.tonic_spelling) * 4 % 7 + 1
+    root = f'<numeral-root text="{escaped(figured(numeral))}">{degree}</numeral-root>'
+    return f'<numeral>{root}</numeral><kind text="">other</kind>'
 
 
 def _degree(tag: str, step: str, accidentals: str) -> str:

@@ -7,7 +7,7 @@ from chimp_studio.document.project import Project
 
 LAYOUTS = ("hymnal", "open")
 PAPERS = ("a4", "letter")
-CHORDS = ("pinned", "all", "none")
+CHORDS = ("pinned", "all", "numerals", "none")
 
 
 class Choices(NamedTuple):

@@ -37,7 +37,7 @@ class ExportDialog(QDialog):
             "Format", [(text, kind) for kind, text in _KINDS.items()], lambda _: self._show_fields()
         )
         self.staves = Choice("Layout", [(text, value) for value, text in LAYOUT_NAMES.items()])
-        self.chords = Choice("Chord symbols", [(text, value) for value, text in CHORD_NAMES.items()])
+        self.chords = Choice("Chords", [(text, value) for value, text in CHORD_NAMES.items()])
         self.paper = Choice("Paper", [(paper.capitalize(), paper) for paper in PAPERS])
         leads = [(f"{name.capitalize()} to the fore", voice) for voice, name in enumerate(VOICE_NAMES)]
         self.lead = Choice("Balance", [("As in the mixer", None), *leads])

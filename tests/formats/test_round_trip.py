@@ -16,7 +16,7 @@ from chimp_studio import formats
 from chimp_studio.chorales.corpus import bach
 from chimp_studio.document.project import Project
 from chimp_studio.formats.options import Printing
-from chimp_studio.music import QUARTER, REST, VOICES, Bar, Meter, Note, Score, lay_bars
+from chimp_studio.music import QUARTER, REST, VOICES, Bar, ChordPin, Meter, Note, Score, lay_bars
 from tests.formats.pieces import hymn, random_score, sounds
 
 WAYS = [("a.musicxml", "hymnal"), ("a.MXL", "open"), ("a.mid", "hymnal")]
@@ -71,8 +71,30 @@ def test_musicxml_is_valid_against_the_schema(tmp_path):
     for index, score in enumerate(
         [hymn(2, verses=2).score, blank, random_score(3, True), random_score(5), random_score(6)]
     ):
-        formats.write(Project(score), tmp_path / "a.xml", layout=("hymnal", "open")[index % 2], chords="all")
-        schema.validate(fromstring((tmp_path / "a.xml").read_bytes()))
+        for chords in ("all", "numerals"):
+            formats.write(
+                Project(score), tmp_path / "a.xml", layout=("hymnal", "open")[index % 2], chords=chords
+            )
+            schema.validate(fromstring((tmp_path / "a.xml").read_bytes()))
+
+
+def test_numerals_stand_under_the_lowest_staff_and_a_pinned_one_is_as_typed(tmp_path):
+    chords = ((72, 67, 64, 48), (74, 67, 65, 47), (72, 67, 64, 48), (72, 69, 65, 45))
+    voices = tuple(
+        tuple(Note(48 * at, 48, pitch) for at, pitch in enumerate(line)) for line in zip(*chords, strict=True)
+    )
+    score = Score(lay_bars(Meter(), 192), voices, chords=(ChordPin(0, 48, "C"), ChordPin(144, 48, "IVb")))
+    for name in ("a.musicxml", "a.svg"):
+        formats.write(Project(score), tmp_path / name, chords="numerals")
+    upper, lower = fromstring((tmp_path / "a.musicxml").read_bytes()).iterfind("part")
+    written = [
+        (root.get("text"), root.text)
+        for root in lower.iterfind(".//harmony[@placement='below']//numeral-root")
+    ]
+    assert (
+        written == [("I", "1"), ("V⁶₅", "5"), ("I", "1"), ("IVb", "4")] and upper.find(".//harmony") is None
+    )
+    assert "V⁶₅" in (tmp_path / "a.svg").read_text("utf-8")
 
 
 def test_musicxml_has_what_a_choir_needs(tmp_path):

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from chimp_studio.chorales.kinds import DOMINANT, MAJOR, mask_of
-from chimp_studio.chorales.studio.analysis import AROUND, AWKWARD, CLASS, FOREIGN, Chords, rotated
+from chimp_studio.chorales.studio.analysis import AROUND, AWKWARD, CLASS, FOREIGN, Chords, rotated, twins
 from chimp_studio.chorales.studio.beats import ACCENTS, BEFORE_CLOSE, PENULT, Beats
 from chimp_studio.chorales.studio.weights import CLIPPED, FORBIDDEN, LEAP_CLASS, NO_MOVE, Array, Features
 from chimp_studio.chorales.studio.wiring import Look, Wiring
@@ -48,6 +48,9 @@ _HOLDS = _AROUND >> 1 & 1
 _FOREIGN = FOREIGN @ (1 << np.arange(12))
 # Above the root of the last chord. A minor key may close on a major one, so flat thirds and sixths may come.
 _ALIEN_TO_MAJOR, _ALIEN_TO_MINOR = mask_of((1, 6, 10)), mask_of((1, 4, 6))
+# By mode and degree: 8 if the semitone above has the same letter, and 16 if the one below has.
+_TWINNED = twins(0xFFF, 0xFFF << 1, np.arange(2))[:, None] >> np.arange(12) & 1
+_WAVERING = 8 * _TWINNED + 16 * np.roll(_TWINNED, 1, axis=1)
 _BASS = np.array((0, 0, 0, 1))
 
 
@@ -94,7 +97,14 @@ def _rows(step: int, figure: Figure) -> tuple[int, ...]:
     sizes = [abs(after - before) for before, after in pairwise(line)]
     notes = sum(struck[at] << 12 * at + offsets[at] % 12 for at in range(3))
     leapt, falls = sizes[1] > 2 and sizes[3] > 2, -1 in line or -2 in line
-    manners = (any(line) and not falls) + 2 * (not falls) + 4 * (sizes[3] > 2)
+    turns = {offsets[at] for at in range(3) if (nexts[at + 1] - offsets[at]) * offsets[at] < 0}
+    manners = (
+        (any(line) and not falls)
+        + 2 * (not falls)
+        + 4 * (sizes[3] > 2)
+        + 8 * (1 in turns)
+        + 16 * (-1 in turns)
+    )
     hazards = 0, notes, notes * (max(sizes) > 2), leapt << offsets[1] % 12, notes | manners << 36
     effort = 0.6 * leapt + 1.5 * struck[1] * sizes[1::2].count(6)
     tenths = [round(10 * (effort + sum(map(AWKWARD[voice].item, sizes)))) for voice in (0, 3)]
@@ -171,6 +181,8 @@ class Setting:
         fourth = discords & (self._rows[7] == 5)
         manners = discords + 1 * fourth
         manners[:-1] += 4 * fourth[1:]
+        # A voice that sharpens or flattens its note must go on that way.
+        manners += _WAVERING[self._rows[4], self._rows[5]]
         # An accidental off the beat needs a reason: a chord nearby that has it, or a step to the next note.
         unheard, accidental, against = np.array((foreign & ~near, foreign, alien)) * _THRICE & ~(
             own * _THRICE

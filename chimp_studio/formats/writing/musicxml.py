@@ -1,16 +1,18 @@
 """A score as MusicXML 4.0, in hymnal or open layout. The engraver reads this too."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from chimp_studio.chorales.chords import name_chords
-from chimp_studio.formats.chord_symbols import symbol_of
+from chimp_studio.formats.chord_symbols import is_symbol, numeral_to_harmony, symbol_of, to_harmony
 from chimp_studio.formats.options import Printing
 from chimp_studio.formats.safe_text import escaped
-from chimp_studio.formats.writing.staff import Staff
+from chimp_studio.formats.writing.staff import Marks, Staff
 from chimp_studio.formats.writing.underlay import Underlay
 from chimp_studio.music import ALTO, BASS, SOPRANO, TENOR, VOICE_NAMES, VOICES, Score
+from chimp_studio.music.score import marks_between
 
 _PROLOGUE = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -38,9 +40,11 @@ def document(score: Score, printing: Printing, bars: range | None = None, pages:
         bracket = "<group-symbol>bracket</group-symbol><group-barline>no</group-barline>"
         listed = [f'<part-group type="start">{bracket}</part-group>', *listed, '<part-group type="stop"/>']
     lines += [*listed, "</part-list>"]
+    below = printing.chords == "numerals"
     for number, voices in enumerate(staves, 1):
+        harmonies = _harmonies(score, printing, bars) if number == (len(staves) if below else 1) else []
         worded = voices if printing.layout == "open" else [underlay.carrier]
-        staff = Staff(score, voices, underlay, worded, _symbols(score, printing) if number == 1 else None)
+        staff = Staff(score, voices, underlay, worded, Marks(number == 1, harmonies, below))
         lines.append(f'<part id="P{number}">')
         lines += (staff.measure(index, index == bars[0], index in pages) for index in bars)
         lines.append("</part>")
@@ -76,10 +80,19 @@ def _listing(number: int, voices: list[int], printing: Printing) -> str:
     )
 
 
-def _symbols(score: Score, printing: Printing) -> list[tuple[int, str]]:
-    """A pinned symbol is printed as typed, and a pinned numeral as its symbol."""
+def _harmonies(score: Score, printing: Printing, bars: range) -> list[tuple[int, str]]:
+    """The inside of each <harmony>. A pin is printed as typed, but a numeral among symbols as its symbol."""
     if printing.chords == "none":
         return []
-    symbols = {name.tick: name.symbol for name in name_chords(score)} if printing.chords == "all" else {}
-    symbols |= {pin.tick: symbol_of(pin.text, score.key_at(pin.tick)) for pin in score.chords}
-    return sorted((tick, symbol) for tick, symbol in symbols.items() if symbol)
+    shown = score.bars[bars.start : bars.stop]
+    pins = marks_between(score.chords, shown[0].start, shown[-1].end)
+    named = [] if printing.chords == "pinned" else name_chords(replace(score, bars=shown, chords=pins))
+    if printing.chords == "numerals":
+        numerals = {name.tick: name.numeral for name in named}
+        numerals |= {pin.tick: pin.text.strip() for pin in pins if not is_symbol(pin.text)}
+        return sorted(
+            (tick, numeral_to_harmony(numeral, score.key_at(tick))) for tick, numeral in numerals.items()
+        )
+    symbols = {name.tick: name.symbol for name in named}
+    symbols |= {pin.tick: symbol_of(pin.text, score.key_at(pin.tick)) for pin in pins}
+    return sorted((tick, to_harmony(symbol)) for tick, symbol in symbols.items() if symbol)

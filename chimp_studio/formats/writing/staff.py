@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from operator import attrgetter
+from typing import NamedTuple
 
-from chimp_studio.formats.chord_symbols import to_harmony
 from chimp_studio.formats.safe_text import escaped
 from chimp_studio.formats.writing.rhythm import Written, write_bar
 from chimp_studio.formats.writing.underlay import Lyric, Underlay
@@ -28,8 +28,16 @@ _ACCIDENTALS = ("triple-flat", "flat-flat", "flat", "natural", "sharp", "double-
 NOTE_ID = re.compile(r"n(\d)-(\d+)")  # a printed note's voice and tick, which survive engraving
 
 
+class Marks(NamedTuple):
+    """Whether a staff shows the tempo; and the inside of each of its <harmony>s, which may go below it."""
+
+    tempo: bool
+    harmonies: list[tuple[int, str]]
+    below: bool
+
+
 class Staff:
-    """`worded` voices show the words. Only the top staff is given `symbols`, and it shows the tempo too."""
+    """`worded` voices show the words."""
 
     def __init__(
         self,
@@ -37,9 +45,9 @@ class Staff:
         voices: list[int],
         underlay: Underlay,
         worded: list[int],
-        symbols: list[tuple[int, str]] | None,
+        marks: Marks,
     ) -> None:
-        self._score, self._voices, self._symbols = score, voices, symbols
+        self._score, self._voices, self._marks = score, voices, marks
         self._carrier = underlay.carrier
         # A voice of nothing but rests is left blank, for a pupil to fill in.
         self._blank = {voice for voice in voices if all(note.pitch == REST for note in score.voices[voice])}
@@ -98,18 +106,18 @@ class Staff:
             yield f"<attributes>{xml}</attributes>"
 
     def _directions(self, each: Written) -> Iterator[str]:
-        if self._symbols is None:
-            return
-        for tick, pace in marks_between(self._score.tempos, each.start, each.end):
+        marks = self._marks
+        for tick, pace in marks_between(self._score.tempos if marks.tempo else (), each.start, each.end):
             offset = f'<offset sound="yes">{tick - each.start}</offset>' if tick > each.start else ""
             yield (
                 '<direction placement="above"><direction-type><metronome><beat-unit>quarter</beat-unit>'
                 f"<per-minute>{round(pace)}</per-minute></metronome></direction-type>{offset}"
                 f'<sound tempo="{pace:g}"/></direction>'
             )
-        for tick, symbol in marks_between(self._symbols, each.start, each.end):
+        for tick, harmony in marks_between(marks.harmonies, each.start, each.end):
             offset = f"<offset>{tick - each.start}</offset>" if tick > each.start else ""
-            yield f"<harmony>{to_harmony(symbol)}{offset}</harmony>"
+            side = ' placement="below"' * marks.below
+            yield f"<harmony{side}>{harmony}{offset}</harmony>"
 
     def _accidentals(self, written: dict[int, list[Written]]) -> dict[tuple[int, int], str]:
         """An accidental holds for the rest of the bar on its line, but is restated for the other singer."""

@@ -10,7 +10,12 @@ if TYPE_CHECKING:
     from chimp_studio.ui.window import MainWindow
 
 LAYOUT_NAMES = {"hymnal": "Hymnal (two staves)", "open": "Open (four staves)"}
-CHORD_NAMES = {"pinned": "Pinned chords", "all": "Every chord", "none": "No chords"}
+CHORD_NAMES = {
+    "pinned": "Pinned chords",
+    "all": "Every chord",
+    "numerals": "Roman numerals",
+    "none": "No chords",
+}
 
 
 def remembered_printing(window: "MainWindow") -> Printing:

@@ -1,14 +1,13 @@
 """The chords, as Roman numerals or symbols. Typing one pins it."""
 
-import re
 from bisect import bisect_left, bisect_right
-from functools import cache
 from operator import attrgetter
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QLineEdit
 
+from chimp_studio.chorales.chords import figured
 from chimp_studio.chorales.findings import ChordName
 from chimp_studio.document import markings
 from chimp_studio.music import Region
@@ -26,15 +25,6 @@ _ONWARD = {
     Qt.Key.Key_Return: 0,
     Qt.Key.Key_Enter: 0,
 }
-
-_RAISED, _LOWERED = str.maketrans("234567", "²³⁴⁵⁶⁷"), str.maketrans("2345", "₂₃₄₅")
-
-
-@cache
-def _figured(numeral: str) -> str:
-    """A numeral with its figures set as in a textbook."""
-    figures = r"(?<![sd])([4-7])([2-5]?)"
-    return re.sub(figures, lambda found: found[1].translate(_RAISED) + found[2].translate(_LOWERED), numeral)
 
 
 class ChordLane(Lane):
@@ -82,7 +72,7 @@ class ChordLane(Lane):
         # Where names would collide, the later is left out; the tooltip still has it.
         for chord in self._named(start, end):
             x, text = self.axis.x(chord.tick) + 3, self._text(chord)
-            text = text if self.symbols else _figured(text)
+            text = text if self.symbols else figured(text)
             if x >= free:
                 box = QRect(x, 0, metrics.horizontalAdvance(text) + 1, self.height() - 1)
                 if not any(box.intersects(other) for other in boxes):

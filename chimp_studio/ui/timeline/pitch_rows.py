@@ -8,7 +8,7 @@ from chimp_studio.ui.theme import blend, colours
 from chimp_studio.ui.timeline.axis import GUTTER
 from chimp_studio.ui.timeline.lane import RIGHT, sized
 
-THINNEST, THICKEST = 6, 28
+THINNEST, THICKEST = 4, 28
 _BLACK = frozenset((1, 3, 6, 8, 10))
 _KEYS_LEFT = 7  # the active voice's range is drawn to the left of the keys
 
