@@ -42,7 +42,7 @@ class WorkerProcess:
         self._running: Job | None = None
         self._closed = False
         self._process: BaseProcess | None = None
-        self._sent: Job | None = None  # the job that the process has yet to answer
+        self._sent: Job | None = None  # a job that has gone, and that the feeder has yet to listen for
         self._thread = threading.Thread(target=self._feed, name=f"{name} feeder", daemon=True)
         self._thread.start()
 

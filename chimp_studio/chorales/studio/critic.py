@@ -26,13 +26,12 @@ _UNLED[:, [127, 129]] = ~(0x1001 << (np.arange(12)[:, None] - (1, 0)) % 12)
 
 
 def _terms(look: Look, past: Array, now: Array) -> Features:
+    """`past` is the `_rows` that are heard of the three beats before; `first` is the latest."""
     third, second, first = past.reshape(_HEARD, 3, -1)[:4].swapaxes(0, 1)
     roots, basses = past.reshape(_HEARD, 3, -1)[4:, 1:]
     root, bass, minor, accent, breath = now[4:]
-    step, leaps = (
-        look(CLIPPED[7], now[:4] - first),
-        look(LEAP_CLASS, np.array((second - third, first - second))),
-    )
+    step = look(CLIPPED[7], now[:4] - first)
+    leaps = look(LEAP_CLASS, np.array((second - third, first - second)))
     yield "lines", (_VOICE, breath, look(CLIPPED[7], first - second), step)
     yield "long_lines", (_VOICE, *leaps, step)
     yield "three_roots", (minor, *roots, root)
@@ -56,6 +55,7 @@ class _Twins:
 
     def __init__(self, lattice: Lattice) -> None:
         mask, minor = lattice.chords.mask, lattice.minor
+        # The letters of which a chord has one form alone: the lower, or the upper.
         halved = twins(mask, ~mask, minor)
         lower, upper = halved & mask, halved & ~mask
         self._leaving = np.vstack((lattice.chords.degrees * 256 + 128 - lattice.pitches, lower | upper << 12))
@@ -89,8 +89,7 @@ def critic_of(weights: Weights, lattice: Lattice, *, strict: bool = True) -> Cri
         earlier, part = paths.T.take(befores[beat], axis=0) + firsts[beat], lattice.parts[beat]
         past = _WIRING.keys(0, rows[:_HEARD].take(earlier, axis=1).reshape(3 * _HEARD, -1))
         false = chromatic.astray(earlier[2, :, None], (None, part))
-        return _WIRING.score(weights.vector, past[..., None] + keys[:, None, part]) + false_costs[beat].take(
-            false
-        )
+        heard = _WIRING.score(weights.vector, past[..., None] + keys[:, None, part])
+        return heard + false_costs[beat].take(false)
 
     return critic

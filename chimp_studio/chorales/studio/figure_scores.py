@@ -1,6 +1,5 @@
 """How well a figure suits one voice on its own: what was learned, and what a teacher would mark."""
 
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -30,13 +29,12 @@ SHAPES = {
     "tone": (3, 5, 5, 5),
 }
 # The rows of a `table`, from its end. Before them come the keys of the learned weights.
-_OWN, _HAZARDS, _AMOUNTS, _IDENTITY, OUTLINE = (
-    slice(-23),
-    slice(-23, -18),
-    slice(-18, -14),
-    -14,
-    slice(-13, None),
-)
+_OWN = slice(-23)
+# Sets of bits. Each that meets a bit of the setting's `dangers` has its row's cost.
+_HAZARDS = slice(-23, -18)
+# The effort in tenths for an upper voice and for the bass, the notes off the beat, and the tie.
+_AMOUNTS = slice(-18, -14)
+_IDENTITY, OUTLINE = -14, slice(-13, None)
 _HAZARD_COSTS = np.array((-FORBIDDEN, 2.5, 3.5, 2, 4), np.float32)
 _BARRED = 1 << 25
 _DIGITS = (1 << 21, 1 << 12, 1 << 3, 4, 2, 1)  # make a figure's offsets and strikes one number
@@ -98,6 +96,7 @@ def _rows(step: int, figure: Figure) -> tuple[int, ...]:
     notes = sum(struck[at] << 12 * at + offsets[at] % 12 for at in range(3))
     leapt, falls = sizes[1] > 2 and sizes[3] > 2, -1 in line or -2 in line
     turns = {offsets[at] for at in range(3) if (nexts[at + 1] - offsets[at]) * offsets[at] < 0}
+    # These bits meet a seventh, a fourth, a fourth to come, and a twin above and below.
     manners = (
         (any(line) and not falls)
         + 2 * (not falls)
@@ -116,15 +115,14 @@ def _rows(step: int, figure: Figure) -> tuple[int, ...]:
     return *own, *hazards, *tenths, sum(struck), tied, identity, *outline
 
 
-def table(candidates: Iterable[tuple[int, Figure, Sequence[int] | None]]) -> Array:
-    """A column for each step and figure. With each come the offsets that must be singable, or None to bar it.
+def table(step: int, figures: list[Figure], sung: list[list[int] | None]) -> Array:
+    """A column for each figure. `sung` has its offsets that must be singable, or None to bar it.
 
-    The first need not be singable. The rows `OUTLINE` are the offsets from the beat to the next beat (5), the
+    The first is never barred. The rows `OUTLINE` are the offsets from the beat to the next beat (5), the
     strikes (3), the rhythm as four bits, the slope to the half beat, the way out, the way in, and whether it
     moves.
     """
-    steps, figures, sung = zip(*candidates, strict=True)
-    rows = np.array([*map(_rows, steps, figures)]).T
+    rows = np.array([_rows(step, figure) for figure in figures]).T
     rows[_HAZARDS][0, 1:] = [
         _BARRED if each is None else sum({1 << 12 + at for at in each}) for each in sung[1:]
     ]

@@ -84,15 +84,10 @@ class Repertoire:
         listed, free = self._for(step), [point for point in range(3) if fixed[point] == _OPEN]
         room = room if abs(step) <= 12 else 1
         if not free:
-            return figure_scores.table([(step, fixed, None)] * 2).repeat((1, PER_STEP - 1), axis=1)
-        return figure_scores.table(
-            (
-                step,
-                _overlaid(figure, fixed),
-                [figure[at] for at in free] if _fits(figure, room, untied) else None,
-            )
-            for figure in (*listed[:-1], extra or listed[-1])
-        )
+            return figure_scores.table(step, [fixed] * 2, [None] * 2).repeat((1, PER_STEP - 1), axis=1)
+        figures = *listed[:-1], extra or listed[-1]
+        sung = ([each[at] for at in free] if _fits(each, room, untied) else None for each in figures)
+        return figure_scores.table(step, [_overlaid(each, fixed) for each in figures], [*sung])
 
 
 def _fits(figure: Figure, room: int, untied: bool) -> bool:
