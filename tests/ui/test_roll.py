@@ -36,12 +36,15 @@ def test_a_click_pins_and_only_the_beats_around_it_change(musician):
 
 def test_a_drag_is_one_step_and_the_other_voices_follow_it_live(musician):
     before, start, row = musician.score, musician.note_spot(SOPRANO, BAR), musician.roll.rows.row
-    pitch = note_at(before.voices[SOPRANO], BAR).pitch
-    musician.drag(musician.roll, start, start - QPoint(0, 2 * row), start - QPoint(0, row), release=False)
+    pitch, bass = (note_at(before.voices[voice], BAR).pitch for voice in (SOPRANO, BASS))
+    # To a semitone above the bass, where the chord cannot stay.
+    rise = (bass + 1 - pitch + 6) % 12 - 6
+    end = start - QPoint(0, rise * row)
+    musician.drag(musician.roll, start, end - QPoint(0, 2 * row), end, release=False)
     musician.painted()
     assert sound(musician.roll.shown.score)[1:] != sound(before)[1:]
-    musician.mouse(QTest.mouseRelease, musician.roll, start - QPoint(0, row))
-    assert pinned_at(musician, SOPRANO, BAR)[2] == pitch + 1 and len(musician.workspace.history.past) == 1
+    musician.mouse(QTest.mouseRelease, musician.roll, end)
+    assert pinned_at(musician, SOPRANO, BAR)[2] == pitch + rise and len(musician.workspace.history.past) == 1
 
 
 def test_escape_takes_back_a_drag(musician):
