@@ -75,6 +75,11 @@ def _degree(key: Key, index: int) -> int:
     return key.fifths - 1 + (key.tonic_spelling + 2 * index - key.fifths + 1) % 7
 
 
+def steps_above_tonic(key: Key, spelling: int) -> int:
+    """0 to 6, by letter."""
+    return (spelling - key.tonic_spelling) * 4 % 7
+
+
 def _root(key: Key, sign: str, numeral: str) -> int:
     index = _NUMERALS.index(numeral.upper())
     if sign:
@@ -151,7 +156,7 @@ def name_chord(pitches: Sequence[int], key: Key, written: Set[int] = frozenset()
         figure = _SEVENTH_FIGURES[member]
     else:
         figure = _TRIAD_FIGURES[member]
-    index = (root - key.tonic_spelling) * 4 % 7
+    index = steps_above_tonic(key, root)
     at_home = range(key.fifths - 1, key.fifths + 6)
     foreign = [root + tone for tone in kind.tones if root + tone not in (*at_home, key.tonic_spelling + 5)]
     goal = root - 5 if kind.family == DIMINISHED else root - 1
@@ -160,7 +165,7 @@ def name_chord(pitches: Sequence[int], key: Key, written: Set[int] = frozenset()
     )
     picardy = root == key.tonic_spelling and kind.family <= MINOR
     if foreign and applied and not picardy and goal in at_home[:-1] and goal != key.tonic_spelling:
-        target = _NUMERALS[(goal - key.tonic_spelling) * 4 % 7]
+        target = _NUMERALS[steps_above_tonic(key, goal)]
         major = goal + 4 in at_home or target == "V"
         numeral = "vii" if kind.family == DIMINISHED else "V"
         return f"{numeral}{quality}{figure}/{target if major else target.lower()}", symbol

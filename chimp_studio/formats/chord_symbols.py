@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from chimp_studio.chorales.chords import figured, name_chord, parse_chord
+from chimp_studio.chorales.chords import figured, name_chord, parse_chord, steps_above_tonic
 from chimp_studio.errors import InputError
 from chimp_studio.formats.safe_text import escaped
 from chimp_studio.music import Key
@@ -58,7 +58,7 @@ def to_harmony(symbol: str) -> str:
 
 def numeral_to_harmony(numeral: str, key: Key) -> str:
     """The inside of a <harmony>. The whole numeral, with its figures, is the root's text."""
-    degree = (parse_chord(numeral, key).tones[0] - key.tonic_spelling) * 4 % 7 + 1
+    degree = steps_above_tonic(key, parse_chord(numeral, key).tones[0]) + 1
     root = f'<numeral-root text="{escaped(figured(numeral))}">{degree}</numeral-root>'
     return f'<numeral>{root}</numeral><kind text="">other</kind>'
 
