@@ -13,7 +13,7 @@ from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn
 
-from chimp_studio.cli.endings import Stopped, log_fault, stopping
+from chimp_studio.cli.endings import StopSignal, log_fault, stopping
 from chimp_studio.errors import InputError, complaint
 
 COMMANDS = {
@@ -83,7 +83,7 @@ def _run(words: Sequence[str]) -> int:
         return status
     except BrokenPipeError:
         return 0
-    except Stopped as stop:
+    except StopSignal as stop:
         sentence, status = "Stopped.", stop.status
     except (InputError, OSError) as error:
         sentence, status = complaint(error), 2

@@ -30,7 +30,7 @@ from chimp_studio.workspace.copy_report import (
 )
 
 if TYPE_CHECKING:
-    from chimp_studio.corpus.copies import Corpus
+    from chimp_studio.corpus.copies import Collections
 
 _COLLECTIONS = (BACH, *OPTIONAL)
 _HOW_TO_ADD = {HYMNS: "“download tunes” adds the hymns", FOLK: "“--against folk” indexes the folk tunes"}
@@ -99,9 +99,9 @@ def _sections(project: Project) -> list[tuple[str, Project]]:
     return [*zip(titles(project), map(as_project, sections_of(project)), strict=True)] or [("", project)]
 
 
-def _corpus(project: Project, arguments: argparse.Namespace, texts: list[Path]) -> "Corpus":
+def _corpus(project: Project, arguments: argparse.Namespace, texts: list[Path]) -> "Collections":
     """Pieces in `--corpus` take the place of the collections, but for those that are named too."""
-    from chimp_studio.corpus.copies import Corpus
+    from chimp_studio.corpus.copies import Collections
     from chimp_studio.corpus.index import Collection
     from chimp_studio.models.collection import corpus_of
 
@@ -113,7 +113,7 @@ def _corpus(project: Project, arguments: argparse.Namespace, texts: list[Path]) 
         _index_folk_tunes()
     found = corpus_of(project.controls, [name for name in names if name in OPTIONAL]) if names else ()
     chosen = [each for each in found if each.name in (*names, STYLE)]
-    return Corpus(chosen + ([Collection.of(FOLDER, own)] if own else []))
+    return Collections(chosen + ([Collection.of(FOLDER, own)] if own else []))
 
 
 def _index_folk_tunes() -> None:
@@ -145,7 +145,7 @@ def _pieces(arguments: argparse.Namespace, texts: list[Path]) -> dict[str, Score
 
 
 def _checked(
-    project: Project, corpus: "Corpus", arguments: argparse.Namespace, texts: list[Path]
+    project: Project, corpus: "Collections", arguments: argparse.Namespace, texts: list[Path]
 ) -> list[str]:
     """What was compared with what, and by which limits."""
     named, limits = TITLES | {FOLDER: f"“{arguments.corpus}”"}, project.controls.max_copy

@@ -37,13 +37,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from chimp_studio.worker.sharing import do_all
+    from chimp_studio.worker.parallel import run_in_parallel
 
     source, count = arguments.project, arguments.count
     stem = source.stem if source else "chorale"
     stems = [f"{stem}-{number:0{len(str(count))}}" for number in range(1, count + 1)] if count > 1 else [stem]
     paths = files.destinations(arguments, stems, [source] if source else [])
-    do_all(
+    run_in_parallel(
         partial(_write, _opened(arguments), arguments), list(enumerate(paths, steering.first_seed(arguments)))
     )
     return 0
@@ -59,11 +59,11 @@ def _write(opened: Project | None, arguments: argparse.Namespace, job: tuple[int
     project = steering.with_settings(project, arguments)
     recast = opened is not None and (arguments.choir or arguments.voice)
     if recast:
-        choir, voice = steering.cast(project.score.choir, arguments)
+        choir, voice = steering.chosen_choir(project.score.choir, arguments)
         old, project = project, rearranged(project, *rearrange(project.score, project.controls, choir, voice))
         if notice := left_behind(old, project):
             print(f"{path.name}: {notice}", file=sys.stderr)
-    project, edits = steering.directed(project, arguments)
+    project, edits = steering.with_directions(project, arguments)
     score, controls = project.score, project.controls
     if opened and (arguments.max_copy or arguments.max_chords):
         edits.append(score.region())
@@ -110,7 +110,7 @@ def _opened(arguments: argparse.Namespace) -> Project | None:
 
 def _blank(arguments: argparse.Namespace, seed: int) -> Project:
     key, meter = Key.parse(arguments.key or "G major"), Meter.parse(arguments.time or "4/4")
-    choir, voice = steering.cast(SATB, arguments)
+    choir, voice = steering.chosen_choir(SATB, arguments)
     style = steering.chosen_style(arguments.style) if arguments.style else None
     score, links = plan.blank(
         key, meter, arguments.bars or 16, arguments.meter, arguments.form, seed, choir, voice or 0, style

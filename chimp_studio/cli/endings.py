@@ -7,13 +7,13 @@ from contextlib import contextmanager
 _SIGNALS = [signal.Signals[name] for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-class Stopped(KeyboardInterrupt):
+class StopSignal(KeyboardInterrupt):
     def __init__(self, number: int) -> None:
         self.status = 128 + number
 
 
 def _raise_stopped(number: int) -> None:
-    raise Stopped(number)
+    raise StopSignal(number)
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def _prepared(source: Path, key: Key | None, arguments: argparse.Namespace) -> P
 
     project = steering.with_settings(reading.read(source, arguments), arguments)
     score = project.score
-    choir, voice = steering.cast(score.choir, arguments)
+    choir, voice = steering.chosen_choir(score.choir, arguments)
     given = [at for at in score.choir.indices if any(note.pinned for note in score.sounding(at))]
     finished = len(given) == len(score.choir) and all(note.pinned for line in score.voices for note in line)
     if len(given) > 1 and (finished or voice is not None):
@@ -68,4 +68,4 @@ def _prepared(source: Path, key: Key | None, arguments: argparse.Namespace) -> P
         print(f"{source.name}: the {name} is kept, and the other voices are new.", file=sys.stderr)
     score, controls = prepare(project.score, project.controls, voice, key, choir)
     print(f"{source.name}: {score.key}, {len(score.phrases)} phrases.", file=sys.stderr)
-    return steering.directed(rearranged(project, score, controls), arguments)[0]
+    return steering.with_directions(rearranged(project, score, controls), arguments)[0]

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from chimp_studio import formats
 from chimp_studio.cli import files, reading, sounds
-from chimp_studio.cli.endings import Stopped
+from chimp_studio.cli.endings import StopSignal
 from chimp_studio.cli.options import between
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
@@ -204,7 +204,7 @@ def _perform(
                 return 2
         if not arguments.port:
             sleep(_RING_OUT_SECONDS)
-    except Stopped as stop:
+    except StopSignal as stop:
         transport.deliver()
         transport.stop()
         return 0 if arguments.out else stop.status

@@ -111,7 +111,7 @@ def with_settings(project: Project, arguments: argparse.Namespace) -> Project:
     return markings.set_tempo(project, arguments.tempo).project if arguments.tempo else project
 
 
-def directed(project: Project, arguments: argparse.Namespace) -> tuple[Project, list[Region]]:
+def with_directions(project: Project, arguments: argparse.Namespace) -> tuple[Project, list[Region]]:
     """Apply the pins and other directions; also returns the regions that they touch."""
     _refuse_rival_pins(arguments.pin, project.score)
     regions = []
@@ -125,7 +125,7 @@ def directed(project: Project, arguments: argparse.Namespace) -> tuple[Project, 
     return project, regions
 
 
-def cast(choir: Choir, arguments: argparse.Namespace) -> tuple[Choir, int | None]:
+def chosen_choir(choir: Choir, arguments: argparse.Namespace) -> tuple[Choir, int | None]:
     """The choir and the tune's voice that are asked for. Ranges come first, since they decide its octave."""
     choir = arguments.choir or choir
     for voices, *ends in _given(arguments, "range"):

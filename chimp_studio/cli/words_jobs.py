@@ -15,7 +15,7 @@ from chimp_studio.cli.steering import first_seed
 from chimp_studio.document import words_setting, words_writing
 from chimp_studio.document.project import Project
 from chimp_studio.document.revising import with_controls
-from chimp_studio.document.words import Shape, with_words
+from chimp_studio.document.words import TuneShape, with_words
 from chimp_studio.errors import InputError
 from chimp_studio.models.controls import CopyLimits
 from chimp_studio.music import Choir, Key, Meter, Score
@@ -212,9 +212,9 @@ def _styled(arguments: argparse.Namespace) -> Project:
     return with_controls(blank, style=chosen_style(arguments.style)) if arguments.style else blank
 
 
-def _shape(arguments: argparse.Namespace, seed: int) -> Shape:
+def _shape(arguments: argparse.Namespace, seed: int) -> TuneShape:
     key, meter = Key.parse(arguments.key), Meter.parse(arguments.time)
-    return Shape(key, meter, arguments.form, seed, Choir.parse(arguments.choir))
+    return TuneShape(key, meter, arguments.form, seed, Choir.parse(arguments.choir))
 
 
 def _results(arguments: argparse.Namespace, stem: str, inputs: list[Path]) -> Iterator[tuple[int, Path]]:

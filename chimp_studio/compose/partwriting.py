@@ -228,7 +228,7 @@ class PartWriter:
             after.roles[going, None],
         )
         fifths = after.spellings[going, None] - before.spellings[going, :, None]
-        moves = rules.cost(rules.STEPS, COSTS, rules.Step(steps, degrees, minor, top, bass))
+        moves = rules.cost(rules.STEPS, COSTS, rules.MelodicStep(steps, degrees, minor, top, bass))
         moves += COSTS["augmented"] * rules.spelled_augmented.broken(rules.Leap(steps, fifths, 0))
         # Within one chord a seventh may change voices, but a suspension must still fall.
         watched = np.where((rise > 0) | (roles == rules.FOURTH), roles, 0) * (

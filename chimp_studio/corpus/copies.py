@@ -55,7 +55,7 @@ _MOSTLY = 0.8  # a copy is no news if another that is reported covers this much 
 _BEATS_A_MOVE = 2  # even an outline seldom moves more slowly than this, over a whole run
 
 
-class Corpus(tuple[Collection, ...]):
+class Collections(tuple[Collection, ...]):
     """The collections that a piece is compared with."""
 
     def warm(self) -> None:
@@ -74,7 +74,7 @@ class Excess(NamedTuple):
     ticks: list[int]
 
 
-def excesses(score: Score, corpus: Corpus, limits: CopyLimits, start: int, end: int) -> list[Excess]:
+def excesses(score: Score, corpus: Collections, limits: CopyLimits, start: int, end: int) -> list[Excess]:
     """What a model must not leave between these ticks. A run that is all pins is the musician's affair."""
     longest = max(limits.voices, limit_of("outline", limits, in_tune=False))
     reach = (longest + 1) * _BEATS_A_MOVE * max(QUARTER, score.bar_at(start).meter.beat_ticks)
@@ -115,7 +115,9 @@ def _excesses(
     ]
 
 
-def find_copies(score: Score, corpus: Corpus, limits: CopyLimits, shortest: int | None = None) -> list[Copy]:
+def find_copies(
+    score: Score, corpus: Collections, limits: CopyLimits, shortest: int | None = None
+) -> list[Copy]:
     """The copies over the limits, in order of time; also the tune's of at least `shortest` notes, if given.
 
     The shortest run of chords that is then reported is in proportion to the limits.
@@ -251,7 +253,7 @@ def _described(match: _Match) -> Copy:
     )
 
 
-def source_passage(copy: Copy, corpus: Corpus) -> Score:
+def source_passage(copy: Copy, corpus: Collections) -> Score:
     """The whole bars of the source that hold the copied run."""
     source = corpus.source(copy)
     bars = source.bars[

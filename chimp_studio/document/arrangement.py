@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from chimp_studio.compose.arranging.forces import treatment_for
 from chimp_studio.compose.arranging.plans import TREATMENTS, Planned
-from chimp_studio.document.mixer import SOUNDS, Strip
+from chimp_studio.document.mixer import SOUNDS, ChannelStrip
 from chimp_studio.document.pins import Edit
 from chimp_studio.document.project import Arrangement, Project, Section
 from chimp_studio.music import Choir, Score
@@ -78,7 +78,7 @@ def row_title(project: Project, row: int) -> str:
     return "Refrain" if plan[arrangement.open].refrain else "Words"
 
 
-def strips_by_name(project: Project) -> dict[str, Strip]:
+def strips_by_name(project: Project) -> dict[str, ChannelStrip]:
     """The settings of every voice that has been open. To choose the singers, or give them up, is for all."""
     strips = dict(project.arrangement.strips if project.arrangement else ())
     sung = {strip.sung for strip in project.mixer.strips}
@@ -101,7 +101,7 @@ def opened(project: Project, arrangement: Arrangement, index: int) -> Project:
             taken = {strip.channel for strip in strips.values()} | {_DRUMS}
             channel = next((number for number in range(16) if number not in taken), like.channel)
             program = SOUNDS["organ"] if voice.role == KEYBOARD else like.program
-            strips[voice.name] = Strip(channel, program, sung=like.sung)
+            strips[voice.name] = ChannelStrip(channel, program, sung=like.sung)
     return Project(
         score,
         section.controls,

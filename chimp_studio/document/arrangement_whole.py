@@ -9,7 +9,7 @@ from chimp_studio.compose.arranging.forces import DESCANT_VOICE, TWO_HANDS, is_s
 from chimp_studio.compose.arranging.plans import NOBODY
 from chimp_studio.compose.recasting import fitted
 from chimp_studio.document.arrangement import choir_of, sections_of, strips_by_name, titles, with_credits
-from chimp_studio.document.mixer import Strip
+from chimp_studio.document.mixer import ChannelStrip
 from chimp_studio.document.project import Project, Section
 from chimp_studio.music import Bar, Choir, Line, Note, Score, Syllable, Voice
 from chimp_studio.music.choir import DESCANT, KEYBOARD
@@ -90,7 +90,7 @@ def whole(project: Project) -> Project:
     )
     timed: dict[str, Any] = {name: tuple(found) for name, found in marks.items()}
     known = strips_by_name(project)
-    strips = tuple(known.get(voice.name, Strip(0)) for voice in performers)
+    strips = tuple(known.get(voice.name, ChannelStrip(0)) for voice in performers)
     strips = tuple(
         s._replace(sung=s.sung and v.role != KEYBOARD) for v, s in zip(performers, strips, strict=True)
     )

@@ -22,7 +22,7 @@ class Parts(NamedTuple):
     changes: dict[Any, "Change"]
 
 
-class Stretch(NamedTuple):
+class Splice(NamedTuple):
     """`items` take the place of a tuple's slice from `first` up to `last`."""
 
     first: int
@@ -30,7 +30,7 @@ class Stretch(NamedTuple):
     items: tuple[Any, ...]
 
 
-Change = Whole | Parts | Stretch | None
+Change = Whole | Parts | Splice | None
 
 
 def difference(old: Any, new: Any) -> Change:
@@ -45,12 +45,12 @@ def difference(old: Any, new: Any) -> Change:
     return changed_stretch(old, new)
 
 
-def changed_stretch(old: tuple[Any, ...], new: tuple[Any, ...]) -> Stretch:
+def changed_stretch(old: tuple[Any, ...], new: tuple[Any, ...]) -> Splice:
     shorter = min(len(old), len(new))
     head = next(compress(count(), map(is_not, old, new)), shorter)
     tail = next(compress(count(), map(is_not, reversed(old), reversed(new))), shorter)
     tail = min(tail, shorter - head)
-    return Stretch(head, len(old) - tail, new[head : len(new) - tail])
+    return Splice(head, len(old) - tail, new[head : len(new) - tail])
 
 
 def patched(old: Any, change: Change) -> Any:
@@ -59,7 +59,7 @@ def patched(old: Any, change: Change) -> Any:
         return old
     if isinstance(change, Whole):
         return change.value
-    if isinstance(change, Stretch):
+    if isinstance(change, Splice):
         return old[: change.first] + change.items + old[change.last :]
     if isinstance(old, tuple):
         return tuple(patched(item, change.changes.get(index)) for index, item in enumerate(old))

@@ -23,7 +23,7 @@ _PANS = {
 }
 
 
-class Strip(NamedTuple):
+class ChannelStrip(NamedTuple):
     """One voice's settings, as MIDI numbers counted from 0.
 
     In a voice that is `sung`, the program accompanies the singers, or stands in for them.
@@ -58,13 +58,13 @@ class Singing:
         return (self.verse,) if self.verse in worded else worded or (0,)
 
 
-def usual_strips(count: int) -> tuple[Strip, ...]:
-    return tuple(Strip(voice, pan=pan) for voice, pan in enumerate(_PANS.get(count, ())))
+def default_channel_strips(count: int) -> tuple[ChannelStrip, ...]:
+    return tuple(ChannelStrip(voice, pan=pan) for voice, pan in enumerate(_PANS.get(count, ())))
 
 
 @dataclass(frozen=True)
 class Mixer:
-    strips: tuple[Strip, ...] = usual_strips(4)
+    strips: tuple[ChannelStrip, ...] = default_channel_strips(4)
     singing: Singing = Singing()
     room: bool = True
 
@@ -103,7 +103,7 @@ class Mixer:
 
     def resized(self, count: int) -> "Mixer":
         """For another number of voices, each with the sound that stood at its height in the choir."""
-        strips, last = usual_strips(count), len(self.strips) - 1
+        strips, last = default_channel_strips(count), len(self.strips) - 1
         if not self.strips:
             return replace(self, strips=strips)
         nearest = [self.strips[round(voice * last / (count - 1))] for voice in range(len(strips))]

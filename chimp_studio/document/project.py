@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from chimp_studio.document.mixer import Mixer, Strip
+from chimp_studio.document.mixer import ChannelStrip, Mixer
 from chimp_studio.models.controls import Controls
 from chimp_studio.music import Line, Region, Score
 from chimp_studio.text.controls import Hint, WordControls
@@ -44,7 +44,7 @@ class Arrangement:
     stanza: tuple[Section, ...]
     sections: tuple[Section, ...]
     open: int = 0
-    strips: tuple[tuple[str, Strip], ...] = ()
+    strips: tuple[tuple[str, ChannelStrip], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from chimp_studio.music.repeats import (
     measures_of,
     signs_of,
 )
-from chimp_studio.music.unfolding import Passage
+from chimp_studio.music.unfolding import PerformedSpan
 
 _OF_A_JUMP = JUMPS | {AL_FINE, AL_CODA, WITH_REPEATS}
 # What each sign needs somewhere else in the piece.
@@ -151,7 +151,7 @@ def has_repeats(score: Score) -> bool:
     return any(sign.kind != DOUBLE_BAR for sign in score.signs)
 
 
-def _spans(spans: tuple, passages: tuple[Passage, ...]) -> tuple:
+def _spans(spans: tuple, passages: tuple[PerformedSpan, ...]) -> tuple:
     found = []
     for span in spans:
         parts: list = [span] if span[:2] == (0, FOREVER) else []
@@ -164,7 +164,7 @@ def _spans(spans: tuple, passages: tuple[Passage, ...]) -> tuple:
     return tuple(found)
 
 
-def _link(link: Link, passages: tuple[Passage, ...]) -> Link | None:
+def _link(link: Link, passages: tuple[PerformedSpan, ...]) -> Link | None:
     source, copy = (
         next((tick + shift for start, end, shift in passages if start <= tick <= end - link.duration), None)
         for tick in (link.source, link.copy)

@@ -15,7 +15,7 @@ from chimp_studio.text.verse import words_of
 MOST_VERSES = 12
 
 
-class Worded(NamedTuple):
+class WordsResult(NamedTuple):
     """New words for a project whose music may have moved on meanwhile. `notes` says what had to give."""
 
     verses: tuple[Verse, ...]
@@ -26,7 +26,7 @@ class Worded(NamedTuple):
         return replace(with_score(project, verses=self.verses), words=self.controls)
 
 
-class Shape(NamedTuple):
+class TuneShape(NamedTuple):
     """What is asked of a tune that is to be written for words.
 
     `form` is as `compose.plan` takes it. Without a `choir`, that of the piece before is kept.

@@ -11,20 +11,20 @@ import numpy as np
 from chimp_studio.compose import plan
 from chimp_studio.document.project import Project
 from chimp_studio.document.revising import with_score
-from chimp_studio.document.words import MOST_VERSES, Shape, Worded, with_verse
+from chimp_studio.document.words import MOST_VERSES, TuneShape, WordsResult, with_verse
 from chimp_studio.errors import InputError
 from chimp_studio.models.controls import Controls
 from chimp_studio.music import Score
-from chimp_studio.text.pasted import Pasted, read_pasted
+from chimp_studio.text.pasted import PastedVerses, read_pasted
 from chimp_studio.text.singing.alignment import align
 from chimp_studio.text.singing.lineation import tune_of
-from chimp_studio.text.singing.scansion import Sung, mean_leans, scan, scan_stanza
-from chimp_studio.text.singing.underlay import Frame, Verse, frame, text_of
+from chimp_studio.text.singing.scansion import ScannedWord, mean_stress_weights, scan, scan_stanza
+from chimp_studio.text.singing.underlay import Verse, VerseFrame, frame, text_of
 from chimp_studio.text.stanzas import Request
 from chimp_studio.text.verse import LONGEST_LINE, MOST_LINES, STRONG, Line, Word
 
 
-def lay_words(project: Project, text: str, first: int = 0, tick: int = 0) -> Worded:
+def lay_words(project: Project, text: str, first: int = 0, tick: int = 0) -> WordsResult:
     """Lay each stanza of a text under the tune, from the line at `tick`, as the verses from `first` on."""
     pasted = _read(text)
     for number, stanza in enumerate(pasted.stanzas, first):
@@ -32,10 +32,10 @@ def lay_words(project: Project, text: str, first: int = 0, tick: int = 0) -> Wor
         end = max(laid[-1].tick, lines.ticks[lines.find(laid[-1].tick)[0]][-1])
         kept = (syllable for syllable in lines.verse() if not laid[0].tick <= syllable.tick <= end)
         project = with_verse(project, number, tuple(sorted((*kept, *laid))))
-    return Worded(project.score.verses, project.words, tuple(pasted.notes))
+    return WordsResult(project.score.verses, project.words, tuple(pasted.notes))
 
 
-def replace_words(project: Project, text: str) -> Worded:
+def replace_words(project: Project, text: str) -> WordsResult:
     """Make a text the piece's whole words; an empty one leaves it with none."""
     found, _, notes = read_pasted(text)
     for number, stanza in enumerate(found):
@@ -43,10 +43,10 @@ def replace_words(project: Project, text: str) -> Worded:
         if number >= len(score.verses) or "\n".join(stanza) != text_of(score.verses[number], score):
             project = with_verse(project, number, _with_old_lines(*_laid(score, stanza, number, 0)))
     hints = tuple(hint for hint in project.words.hints if hint.verse < len(found))
-    return Worded(project.score.verses[: len(found)], replace(project.words, hints=hints), tuple(notes))
+    return WordsResult(project.score.verses[: len(found)], replace(project.words, hints=hints), tuple(notes))
 
 
-def frame_for_words(like: Project, text: str, shape: Shape) -> Project:
+def frame_for_words(like: Project, text: str, shape: TuneShape) -> Project:
     """A piece without notes, whose lines and strong beats suit a text. Each stanza is a verse."""
     found, title, _ = _read(text)
     if len(found) > MOST_VERSES or max(map(len, found)) > MOST_LINES:
@@ -67,7 +67,7 @@ def frame_for_words(like: Project, text: str, shape: Shape) -> Project:
                 f"Line {number + 1} has {most} syllables; break it into lines of at most {LONGEST_LINE}."
             )
         fullest = [verses[verse][number] for verse in having if _count(verses[verse][number]) == most]
-        stresses.append([(1 + lean) / 2 for lean in mean_leans(fullest)])
+        stresses.append([(1 + lean) / 2 for lean in mean_stress_weights(fullest)])
     project, ticks = _blank(like, stresses, shape)
     laid = (
         sum(
@@ -84,7 +84,7 @@ def frame_for_hymn(
     like: Project,
     lines: Sequence[Line],
     count: int,
-    shape: Shape,
+    shape: TuneShape,
     progress: Callable[..., object] = lambda *_: None,
 ) -> tuple[Project, tuple[str, ...]]:
     """A piece without notes, with `count` new verses in the metre of `lines`; and what had to give in them.
@@ -98,24 +98,24 @@ def frame_for_hymn(
     for number in range(count):
         request = Request(lines, project.words, project.controls.max_copy.words, before=sung)
         stanza = write(request, rng, partial(progress, number))
-        project = with_verse(project, number, Frame(list(stanza.lines), ticks).verse())
+        project = with_verse(project, number, VerseFrame(list(stanza.lines), ticks).verse())
         sung.append([line.words for line in stanza.lines])
         notes += stanza.notes
         lines = [Line(line.beats) for line in lines]
     return _titled(project), tuple(dict.fromkeys(notes))
 
 
-def _read(text: str) -> Pasted:
+def _read(text: str) -> PastedVerses:
     if (pasted := read_pasted(text)).stanzas:
         return pasted
     raise InputError("There are no words in that text.")
 
 
-def _count(line: Sequence[Sung]) -> int:
+def _count(line: Sequence[ScannedWord]) -> int:
     return sum(len(word.parts) for word in line)
 
 
-def _laid(score: Score, stanza: Sequence[str], number: int, tick: int) -> tuple[Frame, Verse]:
+def _laid(score: Score, stanza: Sequence[str], number: int, tick: int) -> tuple[VerseFrame, Verse]:
     """A verse's present frame, and a stanza aligned in it from the line at `tick`."""
     lines = frame(score, number)
     places = lines.ticks[lines.find(tick)[0] :] if lines.ticks else []
@@ -124,9 +124,9 @@ def _laid(score: Score, stanza: Sequence[str], number: int, tick: int) -> tuple[
     return lines, align(score, scanned, places, [note.start for note in tune_of(score)])
 
 
-def _with_old_lines(old: Frame, laid: Verse) -> Verse:
+def _with_old_lines(old: VerseFrame, laid: Verse) -> Verse:
     """A line that was not retyped keeps its pins as they were, so the model's lines stay free."""
-    rows = [Frame([line], [ticks]).verse() for line, ticks in zip(*old, strict=True)]
+    rows = [VerseFrame([line], [ticks]).verse() for line, ticks in zip(*old, strict=True)]
     same = {tuple(syllable[:3] for syllable in row): row for row in rows}
     ends = [at + 1 for at, syllable in enumerate(laid) if syllable.ends_line]
     new = (laid[start:end] for start, end in pairwise([0, *ends]))
@@ -134,7 +134,7 @@ def _with_old_lines(old: Frame, laid: Verse) -> Verse:
 
 
 def _blank(
-    like: Project, stresses: Sequence[Sequence[float]], shape: Shape
+    like: Project, stresses: Sequence[Sequence[float]], shape: TuneShape
 ) -> tuple[Project, list[list[int]]]:
     """The choir, the style and the books are the musician's own, so they outlast a piece."""
     choir = shape.choir or like.score.choir

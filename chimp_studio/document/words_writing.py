@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from chimp_studio.document.project import Project
-from chimp_studio.document.words import Worded, with_verse, with_words
+from chimp_studio.document.words import WordsResult, with_verse, with_words
 from chimp_studio.document.words_setting import lay_words
 from chimp_studio.errors import InputError
 from chimp_studio.text import writing
@@ -14,7 +14,7 @@ from chimp_studio.text.model.library import Progress, open_library
 from chimp_studio.text.quotes import find_quotes
 from chimp_studio.text.singing.lineation import sung_lines
 from chimp_studio.text.singing.scansion import scan_within
-from chimp_studio.text.singing.underlay import Frame, Verse, frame
+from chimp_studio.text.singing.underlay import Verse, VerseFrame, frame
 from chimp_studio.text.stanzas import Request, Stanza, broken_lines, check
 from chimp_studio.text.verse import Suggestion, words_of
 
@@ -32,7 +32,7 @@ def warm(project: Project, progress: Progress = lambda share: None) -> None:
 
 def write_verse(
     project: Project, verse: int | None = None, tick: int | None = None, progress: Preview = None
-) -> Worded:
+) -> WordsResult:
     """New words for all that is unpinned in a verse, or in its line at `tick`, from the next seed.
 
     Without a `verse`, one is added.
@@ -43,7 +43,7 @@ def write_verse(
     return _written(project, verse, lines, None if tick is None else {lines.find(tick)[0]}, False, progress)
 
 
-def pin_words(project: Project, verse: int, tick: int, text: str, progress: Preview = None) -> Worded:
+def pin_words(project: Project, verse: int, tick: int, text: str, progress: Preview = None) -> WordsResult:
     """Pin a word or a phrase from the syllable at `tick`, and write its line around it.
 
     More than a whole line is laid under the tune instead.
@@ -68,7 +68,7 @@ def pin_words(project: Project, verse: int, tick: int, text: str, progress: Prev
     return _mended(with_words(project, hints=hints), verse, lines, number, progress)
 
 
-def add_hint(project: Project, hint: Hint, progress: Preview = None) -> Worded:
+def add_hint(project: Project, hint: Hint, progress: Preview = None) -> WordsResult:
     """Ask something of one word, which is released if it was pinned."""
     others = (old for old in project.words.hints if old[:3] != hint[:3])
     project = with_words(project, hints=(*others, hint))
@@ -81,7 +81,7 @@ def add_hint(project: Project, hint: Hint, progress: Preview = None) -> Worded:
     return _mended(project, hint.verse, lines, number, progress)
 
 
-def steer(project: Project, changes: dict[str, object], progress: Preview = None) -> Worded:
+def steer(project: Project, changes: dict[str, object], progress: Preview = None) -> WordsResult:
     """Change some of the controls, and rewrite only the lines that then break them."""
     project = with_words(project, **changes)
     controls, limit, notes = project.words, project.controls.max_copy.words, list[str]()
@@ -97,7 +97,7 @@ def steer(project: Project, changes: dict[str, object], progress: Preview = None
             worded = _written(project, verse, lines, broken, True, progress)
             project = worded.into(project)
             notes += worded.notes
-    return Worded(project.score.verses, controls, tuple(notes))
+    return WordsResult(project.score.verses, controls, tuple(notes))
 
 
 def suggest(project: Project, verse: int, tick: int) -> list[Suggestion]:
@@ -108,7 +108,7 @@ def suggest(project: Project, verse: int, tick: int) -> list[Suggestion]:
 
 def other_lines(
     project: Project, verse: int, tick: int, beginning: str, like: bool, turn: int
-) -> list[tuple[str, Worded]]:
+) -> list[tuple[str, WordsResult]]:
     """Lines that could replace the one at `tick`, each with the edit that it makes. Each `turn` differs."""
     lines = _frame(project, verse)
     number, rng = lines.find(tick)[0], np.random.default_rng([project.words.seed, verse, turn])
@@ -116,14 +116,14 @@ def other_lines(
     return [(stanza.lines[number].text, _worded(project, verse, lines, stanza)) for stanza in found]
 
 
-def _frame(project: Project, verse: int) -> Frame:
+def _frame(project: Project, verse: int) -> VerseFrame:
     lines = frame(project.score, verse, project.words.hints)
     if not lines.lines:
         raise InputError("There is no tune to put words to yet.")
     return lines
 
 
-def _mended(project: Project, verse: int, lines: Frame, number: int, progress: Preview) -> Worded:
+def _mended(project: Project, verse: int, lines: VerseFrame, number: int, progress: Preview) -> WordsResult:
     """The first pin in an empty verse brings the whole verse; a later one changes its own line."""
     fresh = not any(project.score.verses[verse : verse + 1])
     return _written(project, verse, lines, None if fresh else {number}, not fresh, progress)
@@ -132,11 +132,11 @@ def _mended(project: Project, verse: int, lines: Frame, number: int, progress: P
 def _written(
     project: Project,
     verse: int,
-    lines: Frame,
+    lines: VerseFrame,
     rewrite: Collection[int] | None,
     close: bool,
     progress: Preview,
-) -> Worded:
+) -> WordsResult:
     stanza = writing.write(
         _request(project, verse, lines)._replace(rewrite=rewrite, close=close),
         np.random.default_rng([project.words.seed, verse]),
@@ -145,7 +145,7 @@ def _written(
     return _worded(project, verse, lines, stanza)
 
 
-def _request(project: Project, verse: int, lines: Frame) -> Request:
+def _request(project: Project, verse: int, lines: VerseFrame) -> Request:
     with_verse(project, verse, ())  # refuses one verse too many before any work is done
     score = project.score
     before, after = (
@@ -155,6 +155,6 @@ def _request(project: Project, verse: int, lines: Frame) -> Request:
     return Request(lines.lines, project.words, project.controls.max_copy.words, before=before, after=after)
 
 
-def _worded(project: Project, verse: int, lines: Frame, stanza: Stanza) -> Worded:
+def _worded(project: Project, verse: int, lines: VerseFrame, stanza: Stanza) -> WordsResult:
     written = with_verse(project, verse, lines._replace(lines=list(stanza.lines)).verse())
-    return Worded(written.score.verses, project.words, stanza.notes)
+    return WordsResult(written.score.verses, project.words, stanza.notes)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
 from chimp_studio.files import write_atomically
-from chimp_studio.formats.options import Choices, Layout, Offer, Opened, Printing
+from chimp_studio.formats.options import Choices, ImportOffer, Opened, PageLayout, Printing
 from chimp_studio.formats.refusals import Unreadable, contents, reopenable
 from chimp_studio.music import Score
 from chimp_studio.music.performance import performance
@@ -22,7 +22,7 @@ __all__ = [
     "SCORES",
     "WRITERS",
     "Choices",
-    "Offer",
+    "ImportOffer",
     "Opened",
     "Printing",
     "from_music21",
@@ -120,7 +120,7 @@ def from_music21(music: "stream.Stream", **choices: Any) -> Opened:
         raise refusal.of("the music21 score") from refusal
 
 
-def preview(project: Project, printing: Printing) -> Layout:
+def preview(project: Project, printing: Printing) -> PageLayout:
     """The pages that a PDF would have."""
     from chimp_studio.formats.engraving import pages
 

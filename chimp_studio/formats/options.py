@@ -34,7 +34,7 @@ class Choices(NamedTuple):
     keep_signs: bool = False
 
 
-class Offer(NamedTuple):
+class ImportOffer(NamedTuple):
     """What a file holds to choose from, and what was chosen.
 
     `misfit` is set for a tune that lies outside its voice's range, and `crowded` where the file
@@ -59,7 +59,7 @@ class Opened:
 
     project: Project
     report: tuple[str, ...] = ()
-    offer: Offer = Offer()
+    offer: ImportOffer = ImportOffer()
     imported: bool = True
 
 
@@ -99,7 +99,7 @@ class Printing(NamedTuple):
                 raise InputError(f"The {name} must be from {least:g} to {most:g}.")
 
 
-class Layout(NamedTuple):
+class PageLayout(NamedTuple):
     """Pages of SVG, and the height of a staff as it came out."""
 
     pages: list[bytes]

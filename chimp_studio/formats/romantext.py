@@ -23,7 +23,7 @@ _BAR = re.compile(r"m(\d{1,9})([a-z]?)(var\w*)?(?:\s*-\s*m?(\d{1,9}))?(?=[\s=]|$
 _MOST_ENTRIES = 100 * MAX_BARS
 
 
-class Entry(NamedTuple):
+class ChordEntry(NamedTuple):
     """What begins `offset` ticks into a full bar. With no label, no chord sounds."""
 
     bar: int
@@ -39,12 +39,12 @@ class Transcript:
     title: str = ""
     composer: str = ""
     meters: dict[int, Meter] = field(default_factory=dict)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ChordEntry] = field(default_factory=list)
 
 
 def parse(text: str) -> Transcript:
     """Variant readings are passed over, and so are second endings. A pivot is taken in its first key."""
-    reader = _Reader()
+    reader = _RomanTextReader()
     for number, line in enumerate(text.splitlines(), 1):
         try:
             reader.take(line.strip())
@@ -55,7 +55,7 @@ def parse(text: str) -> Transcript:
     return reader.transcript
 
 
-class _Reader:
+class _RomanTextReader:
     def __init__(self) -> None:
         self.transcript, self._meter = Transcript(), Meter()
         self._key: Key | None = None
@@ -111,7 +111,7 @@ class _Reader:
             elif not re.fullmatch(r"\?[()]\w*[#b]?:?|\w+;:?", word):
                 label = None if word in (_NO_CHORD, "N.C.") else self._label(word)
                 if not entries or entries[-1][:2] != (bar, offset):
-                    entries.append(Entry(bar, offset, label))
+                    entries.append(ChordEntry(bar, offset, label))
 
     def _label(self, word: str) -> Label:
         if self._key is None:

@@ -90,7 +90,7 @@ class Texture(Slices):
     def _intervals(self) -> Iterator[Breach]:
         upper, lower = np.triu_indices(len(self.pitches), 1)
         gap, degree = self.pitches[upper] - self.pitches[lower], self._chords.chords.degrees[upper]
-        interval = rules.Interval(gap, degree, self._keys[1], self.struck[upper] & self.struck[lower])
+        interval = rules.OffBeatInterval(gap, degree, self._keys[1], self.struck[upper] & self.struck[lower])
         heard = self.sounding[upper] & self.sounding[lower] & (self.struck[upper] | self.struck[lower])
         for rule in rules.INTERVALS:
             for pair, at in np.argwhere(rule.broken(interval) & heard & ~self.harmonic).tolist():
@@ -121,7 +121,7 @@ class Texture(Slices):
         )
         in_chord |= holds(chords.mask[latest], chords.degrees[voice, first])
         for group, subject in (
-            (rules.STEPS, rules.Step(step, degree, minor, top, bass)),
+            (rules.STEPS, rules.MelodicStep(step, degree, minor, top, bass)),
             (
                 rules.DEPARTURES,
                 rules.Departure(leaving, roles[:-1] * (step != 0), degree, rise, minor, top, bass),

@@ -66,7 +66,7 @@ def resolution(onward: Array) -> Array:
     return np.where((onward == -1).any(axis=0), -1, np.where((onward == -2).any(axis=0), -2, first))
 
 
-class Step(NamedTuple):
+class MelodicStep(NamedTuple):
     """A voice moves from a `degree` of the key."""
 
     step: Array
@@ -80,25 +80,25 @@ STEPS: list[Rule] = []
 
 
 @_rule(STEPS, "diminished-fifth", "The {0} falls a diminished fifth, which is hard to tune.")
-def diminished_fifth(move: Step) -> Array:
+def diminished_fifth(move: MelodicStep) -> Array:
     to_leading_note = LEADING[move.minor, CLASS[move.degree + TRITONE]]
     return (move.step == -TRITONE) & to_leading_note & ~(move.top | move.bass)
 
 
 @_rule(STEPS, "leap", "The {0} leaps {leap}, which is hard to sing.")
-def leap(move: Step) -> Array:
+def leap(move: MelodicStep) -> Array:
     size = abs(move.step)
     awkward = (size == TRITONE) | ((size >= MINOR_SEVENTH) & (size < OCTAVE))
     return (size > OCTAVE) | (awkward & ~move.bass & ~diminished_fifth.broken(move))
 
 
 @_rule(STEPS, "bass-seventh", "The {0} leaps a seventh.")
-def bass_seventh(move: Step) -> Array:
+def bass_seventh(move: MelodicStep) -> Array:
     return move.bass & (abs(move.step) >= MINOR_SEVENTH) & (abs(move.step) < OCTAVE)
 
 
 @_rule(STEPS, "augmented", "The {0} moves by an augmented second, which is hard to sing.")
-def augmented(move: Step) -> Array:
+def augmented(move: MelodicStep) -> Array:
     up, down = (move.degree == 8) & (move.step == 3), (move.degree == 11) & (move.step == -3)
     return (up | down) & (move.minor == 1)
 
@@ -197,7 +197,7 @@ def hidden(pair: Motion) -> Array:
     return pair.outer & similar & is_perfect(after) & (CLASS[abs(after)] != CLASS[abs(pair.gap)])
 
 
-class Interval(NamedTuple):
+class OffBeatInterval(NamedTuple):
     """Two voices sound together off the beat. They are `struck` if both have just begun."""
 
     gap: Array
@@ -210,14 +210,14 @@ INTERVALS: list[Rule] = []
 
 
 @_rule(INTERVALS, "chromatic-clash", "The {0} and {1} sound a note against its own sharp or flat.")
-def chromatic_clash(pair: Interval) -> Array:
+def chromatic_clash(pair: OffBeatInterval) -> Array:
     interval, lower_degree = CLASS[pair.gap], CLASS[pair.upper_degree - pair.gap]
     sharp_above = (interval == 1) & SHARES_LETTER[pair.minor, lower_degree]
     return sharp_above | ((interval == 11) & SHARES_LETTER[pair.minor, pair.upper_degree])
 
 
 @_rule(INTERVALS, "semitone", "The {0} and {1} strike a semitone together.")
-def semitone(pair: Interval) -> Array:
+def semitone(pair: OffBeatInterval) -> Array:
     return (abs(pair.gap) == 1) & pair.struck
 
 

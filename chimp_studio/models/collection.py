@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chimp_studio.corpus.bach import bach
 from chimp_studio.corpus.catalogue import BACH, HYMNS, OPTIONAL, STYLE, index_path
-from chimp_studio.corpus.copies import Corpus
+from chimp_studio.corpus.copies import Collections
 from chimp_studio.corpus.index import Collection
 from chimp_studio.models.controls import Controls
 from chimp_studio.models.costs import DEFAULT_STYLE, built_in_costs
@@ -29,7 +29,7 @@ def _indexed(name: str, path: Path, _modified: int) -> Collection:
     return Collection.read(name, path)
 
 
-def corpus_of(controls: Controls, optional: Iterable[str] | None = None) -> Corpus:
+def corpus_of(controls: Controls, optional: Iterable[str] | None = None) -> Collections:
     """Bach, the pieces of the musician's own style, and those `optional` collections that are present.
 
     By default it is what bounds the writing, which takes in the hymns for a style that was learned from them.
@@ -40,4 +40,4 @@ def corpus_of(controls: Controls, optional: Iterable[str] | None = None) -> Corp
         optional = [HYMNS] if style in built_in_costs() and style != DEFAULT_STYLE else []
     paths = {name: path for name in optional if (path := index_path(name)).is_file()}
     indexed = [_indexed(name, path, path.stat().st_mtime_ns) for name, path in paths.items()]
-    return Corpus([_bach(), *([_own(own)] if own else []), *indexed])
+    return Collections([_bach(), *([_own(own)] if own else []), *indexed])

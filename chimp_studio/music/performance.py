@@ -15,7 +15,7 @@ from chimp_studio.music.note import Line, Note, within
 from chimp_studio.music.repeats import DOUBLE_BAR, Sign, measures_of, signs_of
 from chimp_studio.music.route import Route
 from chimp_studio.music.score import KeyChange, OwnSyllable, Score, Tempo, marks_between
-from chimp_studio.music.unfolding import Passage, Unfolding
+from chimp_studio.music.unfolding import PerformedSpan, Unfolding
 
 MOST_PERFORMED = 4 * MAX_BARS  # bars; a performance stops there
 
@@ -24,7 +24,7 @@ class Performance(NamedTuple):
     """`score` has no repeat signs or tempo words left, so it is played straight through."""
 
     score: Score
-    passages: tuple[Passage, ...]
+    passages: tuple[PerformedSpan, ...]
 
     def written(self, tick: float) -> float:
         """The place on the page of a tick of the performance."""
@@ -55,7 +55,7 @@ def performance(score: Score) -> Performance:
         others = tuple(each for each in score.directions if each.kind != TEMPO)
         score = replace(score, tempos=bent_tempos(score), directions=others)
     unfolding = unfolding_of(score)
-    passages = unfolding.passages if unfolding else [Passage(0, score.length, 0)]
+    passages = unfolding.passages if unfolding else [PerformedSpan(0, score.length, 0)]
     return Performance(written_out(score), tuple(passages))
 
 
@@ -108,7 +108,7 @@ def written_out(score: Score) -> Score:
 
 # While the music plays, the lines that an edit leaves alone are then not sent to the player again.
 @lru_cache(maxsize=64)
-def unfolded_line(line: Line, passages: tuple[Passage, ...]) -> Line:
+def unfolded_line(line: Line, passages: tuple[PerformedSpan, ...]) -> Line:
     clipped = (
         (n.clipped(start, end), shift) for start, end, shift in passages for n in within(line, start, end)
     )
@@ -133,7 +133,7 @@ def _own_words(score: Score, unfolding: Unfolding) -> Iterator[OwnSyllable]:
             yield each._replace(tick=tick, verse=verse)
 
 
-def _restated(score: Score, passages: tuple[Passage, ...]) -> Iterator[Direction]:
+def _restated(score: Score, passages: tuple[PerformedSpan, ...]) -> Iterator[Direction]:
     """A jump brings back the dynamic that was in force where it lands."""
     marks = [each for each in score.directions if each.kind == DYNAMIC and each.text in LEVELS]
 

@@ -13,7 +13,7 @@ from chimp_studio.music.score import Syllable, marks_between
 Thing = TypeVar("Thing")
 
 
-class Passage(NamedTuple):
+class PerformedSpan(NamedTuple):
     """The written ticks from `start` up to `end` are performed without a jump, `shift` ticks later."""
 
     start: int
@@ -28,14 +28,14 @@ class Unfolding:
         self.written, self.order, self.plays = written, order, Counter(order)
         self._starts = [measure.start for measure in written]
         self.measures: list[Measure] = []
-        self.passages: list[Passage] = []
+        self.passages: list[PerformedSpan] = []
         for before, index in zip([None, *order], order, strict=False):
             bar, start = written[index], self.measures[-1].end if self.measures else 0
             self.measures.append(Measure(start, bar.duration, bar.meter, signs=bar.signs & {DOUBLE_BAR}))
             if before == index - 1:
                 self.passages[-1] = self.passages[-1]._replace(end=bar.end)
             else:
-                self.passages.append(Passage(bar.start, bar.end, start - bar.start))
+                self.passages.append(PerformedSpan(bar.start, bar.end, start - bar.start))
 
     def rejoined(self) -> list[Measure]:
         """The bars as played, with those that a repeat sign had cut in two made whole."""

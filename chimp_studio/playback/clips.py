@@ -26,7 +26,7 @@ class Leg(NamedTuple):
     end: int
 
 
-class Order(NamedTuple):
+class SingingRequest(NamedTuple):
     """What the singers should have ready. While nothing plays, they only prepare and send nothing."""
 
     legs: tuple[Leg, ...]
@@ -66,7 +66,7 @@ class Sample(NamedTuple):
 
 
 @runtime_checkable
-class Sampler(Protocol):
+class SampleOutput(Protocol):
     """An output that plays recordings too, as the synthesiser does and no MIDI port can."""
 
     def play_sample(self, sample: Sample, at: float) -> None: ...

@@ -15,7 +15,7 @@ from chimp_studio.playback.clips import Cue
 from chimp_studio.playback.instruments import amplitude
 from chimp_studio.playback.timing import TempoMap, release_tick
 from chimp_studio.singing import underlay
-from chimp_studio.singing.phrase import Phrase, Span, Tone
+from chimp_studio.singing.phrase import Phrase, SungNote, SyllableSpan
 from chimp_studio.singing.voices import speaker_for
 
 _LONGEST_SECONDS = 24.0  # of one phrase, which bounds the memory and the time that it takes to sing
@@ -27,10 +27,10 @@ _DIGITS = 4  # of a second, so that a phrase is the same wherever in the piece i
 _lines = lru_cache(maxsize=32)(underlay.lines)
 
 
-class Stretch(NamedTuple):
+class BreathSpan(NamedTuple):
     """The ticks of a line that are sung in one breath."""
 
-    line: underlay.Line
+    line: underlay.SungLine
     start: int
     end: int
 
@@ -43,7 +43,7 @@ class CueSheet:
         self.tempo_map = TempoMap.of(score)
         self.cue = lru_cache(maxsize=64)(partial(_cue, self.score, self.tempo_map, singing, voice))
 
-    def stretches(self, verse: int, start: int, end: int, reached: int = 0) -> Iterator[Stretch]:
+    def stretches(self, verse: int, start: int, end: int, reached: int = 0) -> Iterator[BreathSpan]:
         """Those of a lap from `start` up to `end`, but for any that are over by the tick `reached`."""
         # The lines do not depend on the notes, so an edit of those finds them ready.
         lines = _lines(replace(self.score, voices=()), verse, self.singing)
@@ -54,10 +54,10 @@ class CueSheet:
                 self.score, self.tempo_map, max(start, line.start), min(end, line.end)
             ):
                 if last > max(first, reached):
-                    yield Stretch(line, first, last)
+                    yield BreathSpan(line, first, last)
 
 
-def _cue(score: Score, tempo_map: TempoMap, singing: Singing, voice: int, stretch: Stretch) -> Cue:
+def _cue(score: Score, tempo_map: TempoMap, singing: Singing, voice: int, stretch: BreathSpan) -> Cue:
     line, start, end = stretch
     text, entries, notes = underlay.part(score, line, voice, singing)
     notes = tuple(note.clipped(start, end) for note in notes if note.end > start and note.start < end)
@@ -71,10 +71,10 @@ def _cue(score: Score, tempo_map: TempoMap, singing: Singing, voice: int, stretc
     def seconds(at: float) -> float:
         return round(tempo_map.seconds(max(at, tick)) - tempo_map.seconds(tick), _DIGITS)
 
-    def tone(note: Note) -> Tone:
+    def tone(note: Note) -> SungNote:
         release = release_tick(score, voice, note)
         loudness = velocity(score, voice, note.start), level(score, voice, release - 1)
-        return Tone(seconds(note.start), seconds(release), note.pitch, *map(amplitude, loudness))
+        return SungNote(seconds(note.start), seconds(release), note.pitch, *map(amplitude, loudness))
 
     tones = [each for each in map(tone, notes) if each.end > each.start]
     if not tones:
@@ -89,12 +89,12 @@ def _cue(score: Score, tempo_map: TempoMap, singing: Singing, voice: int, stretc
     return Cue(voice, start, end, tick, phrase if spans else None)
 
 
-def _spans(entries: Sequence[tuple[int, float]], tones: Sequence[Tone]) -> Iterator[Span]:
+def _spans(entries: Sequence[tuple[int, float]], tones: Sequence[SungNote]) -> Iterator[SyllableSpan]:
     """A syllable ends with the next, or with its own last note."""
     for (syllable, start), (_, following) in pairwise([*entries, (0, tones[-1].end)]):
         last = tones[max(0, bisect_left(tones, following, key=attrgetter("start")) - 1)]
         if (end := min(following, last.end)) > start:
-            yield Span(syllable, start, end)
+            yield SyllableSpan(syllable, start, end)
 
 
 def _breaths(score: Score, tempo_map: TempoMap, start: int, end: int) -> Iterator[tuple[int, int]]:

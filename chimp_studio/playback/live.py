@@ -5,7 +5,7 @@ from collections.abc import Callable
 from chimp_studio.models.controls import Controls
 from chimp_studio.music import Choir, Key
 from chimp_studio.playback.reports import Harmonized
-from chimp_studio.playback.sender import Held, Sender
+from chimp_studio.playback.sender import HeldNote, Sender
 
 
 class Live:
@@ -15,7 +15,7 @@ class Live:
         self._sender, self._ask = sender, ask
         self._basis: tuple[Key, Controls, int, Choir] | None = None
         self._voice = 0
-        self._played: tuple[Held, float] | None = None
+        self._played: tuple[HeldNote, float] | None = None
 
     def prepare(self, key: Key, controls: Controls, voice: int, choir: Choir) -> None:
         if self._basis != (key, controls, voice, choir):
@@ -24,7 +24,7 @@ class Live:
 
     def press(self, pitch: int, at: float) -> None:
         """The newest note takes over from any that is still held."""
-        note = Held(self._voice, pitch, played=True)
+        note = HeldNote(self._voice, pitch, played=True)
         self._played = note, at
         self._ask(("chord", pitch, at))
         self._sender.hold("live", [note], at, struck=[note])
@@ -40,5 +40,7 @@ class Live:
     def answer(self, answer: Harmonized, now: float) -> None:
         if self._played and self._played[1] == answer.at:
             note = self._played[0]
-            others = [Held(voice, pitch) for voice, pitch in enumerate(answer.chord) if voice != note.voice]
+            others = [
+                HeldNote(voice, pitch) for voice, pitch in enumerate(answer.chord) if voice != note.voice
+            ]
             self._sender.hold("live", [note, *others], now)

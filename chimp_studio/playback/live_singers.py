@@ -5,8 +5,8 @@ from math import inf
 
 from chimp_studio.document.changes import Mirror
 from chimp_studio.document.project import Project
-from chimp_studio.playback.clips import Clip, Lap, Leg, Order, Sampler
-from chimp_studio.playback.conductor import Conductor
+from chimp_studio.playback.clip_scheduler import ClipScheduler
+from chimp_studio.playback.clips import Clip, Lap, Leg, SampleOutput, SingingRequest
 from chimp_studio.playback.reports import Notice, Unsung, VoicesMissing
 from chimp_studio.playback.scheduler import Scheduler
 from chimp_studio.playback.sender import Sender
@@ -25,7 +25,7 @@ class LiveSingers:
     ) -> None:
         self._scheduler, self._sender, self._workers, self._report = scheduler, sender, workers, report
         self._project = SILENCE
-        self._conductor: Conductor | None = None
+        self._conductor: ClipScheduler | None = None
         self._prepare_at = self._idle_at = inf
         self._waiting = self._failed = False
         self._told: object = None
@@ -87,7 +87,7 @@ class LiveSingers:
         self._report(answer)
 
     def _obstacle(self) -> Notice | None:
-        if not isinstance(self._sender.output, Sampler):
+        if not isinstance(self._sender.output, SampleOutput):
             return Notice(
                 "The singers are heard only through the built-in sound, so the port plays the notes."
             )
@@ -104,9 +104,9 @@ class LiveSingers:
 
     def _engage(self) -> bool:
         output, scheduler, project = self._sender.output, self._scheduler, self._project
-        if not self._conductor and not self._failed and isinstance(output, Sampler) and VOICES.ready:
+        if not self._conductor and not self._failed and isinstance(output, SampleOutput) and VOICES.ready:
             self._send, self._mirror = self._workers.start_worker(JOB), Mirror()
-            self._conductor = Conductor(scheduler, output, self._ask)
+            self._conductor = ClipScheduler(scheduler, output, self._ask)
             scheduler.is_sung = self._is_sung
         if self._conductor:
             scheduler.set_verses(project.mixer.singing.verses(project.score))
@@ -122,10 +122,10 @@ class LiveSingers:
             legs = tuple(
                 Leg(Lap(0, verse, 0), score, 0, score.length) for verse in mixer.singing.verses(score)
             )
-            self._ask(Order(legs, mixer.singing, mixer.sung, playing=False))
+            self._ask(SingingRequest(legs, mixer.singing, mixer.sung, playing=False))
             self._idle_at = now + IDLE_SECONDS
 
-    def _ask(self, order: Order) -> None:
+    def _ask(self, order: SingingRequest) -> None:
         self._send(
             order._replace(legs=tuple(leg._replace(score=self._mirror.pack(leg.score)) for leg in order.legs))
         )

@@ -15,7 +15,7 @@ from chimp_studio.playback.keyboard import LET_GO, Keyboard
 from chimp_studio.playback.live import Live
 from chimp_studio.playback.reports import Harmonized, KeyMoved, Playhead, Stopped, Verse
 from chimp_studio.playback.scheduler import CLOCK, CONTINUE, SIXTEENTH, SONG_POSITION, START, STOP, Scheduler
-from chimp_studio.playback.sender import Held, Output, Sender
+from chimp_studio.playback.sender import HeldNote, Output, Sender
 from chimp_studio.playback.settings import SILENCE, VIRTUAL, Settings
 from chimp_studio.playback.workers import Workers
 
@@ -108,7 +108,7 @@ class Player:
         """Sound some voices briefly. While the piece plays, it will let the edit be heard itself."""
         if not self._piece.playing:
             self._passage.stop(now)
-            notes = [Held(voice, pitch) for voice, pitch in pitches.items()]
+            notes = [HeldNote(voice, pitch) for voice, pitch in pitches.items()]
             self._sender.hold("chord", notes, now, struck=notes)
             self._chord_ends = now + CHORD_SECONDS
 
@@ -136,7 +136,7 @@ class Player:
             if self._live:
                 (self._live.press if down else self._live.release)(pitch, at)
             else:
-                notes = [Held(voice, held, played=True) for held in self._keyboard.sounding if sound]
+                notes = [HeldNote(voice, held, played=True) for held in self._keyboard.sounding if sound]
                 self._sender.hold("keys", notes, at, struck=notes[-1:] if down else [])
             # The musician plays to what is heard, which lags behind what is sent.
             tick = playhead.heading(at - self._sender.output.latency_seconds) if playhead else None

@@ -116,7 +116,7 @@ class _PortInput(_Port):
         super().close()
 
 
-class Nowhere:
+class NullOutput:
     """Takes the music between the closing of one output and the opening of the next."""
 
     built_in = False

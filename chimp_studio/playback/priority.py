@@ -14,7 +14,7 @@ _HIGH_PRIORITY_CLASS = 0x80
 _APPROACH_SECONDS, _NAP_SECONDS = 0.006, 0.001
 
 
-def hurry() -> bool:
+def raise_priority() -> bool:
     """For this thread, and the threads and processes that it will start. True if real time is granted."""
     # No thread may keep another from the interpreter for longer than this.
     sys.setswitchinterval(0.0003)
@@ -31,15 +31,15 @@ def hurry() -> bool:
     return False
 
 
-def unhurry(pid: int) -> None:
-    """For a child that has inherited the hurry, but computes for long stretches."""
+def reset_priority(pid: int) -> None:
+    """For a child that has inherited a raised priority, but computes for long stretches."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.sched_setscheduler(pid, os.SCHED_OTHER, os.sched_param(0))
         _set_slice(pid, 0)
 
 
-def nap(seconds_left: float) -> float:
+def sleep_seconds(seconds_left: float) -> float:
     """How long to sleep towards a moment. Waking from a long sleep can be slow, so it ends in short ones."""
     return max(seconds_left - _APPROACH_SECONDS, min(seconds_left, _NAP_SECONDS), 0)
 

@@ -21,8 +21,8 @@ from chimp_studio.child import Child, connect_to_parent
 from chimp_studio.playback.connection import Connection
 from chimp_studio.playback.keyboard import LET_GO
 from chimp_studio.playback.player import Player
-from chimp_studio.playback.ports import Nowhere, PortOutput, Ports, open_input
-from chimp_studio.playback.priority import hurry, nap, unhurry
+from chimp_studio.playback.ports import NullOutput, PortOutput, Ports, open_input
+from chimp_studio.playback.priority import raise_priority, reset_priority, sleep_seconds
 from chimp_studio.playback.reports import Crash, Devices, Notice
 from chimp_studio.playback.sender import Output
 from chimp_studio.playback.settings import Settings
@@ -78,7 +78,7 @@ class _Process:
             self._jobs.put(lambda: self._answer(job, child, answer))
 
         child = self._workers[job] = Child(f"chimp_studio.playback.{_WORKERS[job]}", receive)
-        unhurry(child.pid)
+        reset_priority(child.pid)
         return child.send
 
     def stop_worker(self, job: str) -> None:
@@ -88,7 +88,7 @@ class _Process:
         self._tell_devices()
         now = perf_counter()
         # Only a note is worth waking early for.
-        seconds = min(nap(self._player.due - now), max(self._look_due - now, 0))
+        seconds = min(sleep_seconds(self._player.due - now), max(self._look_due - now, 0))
         with suppress(Empty):
             job = self._jobs.get(timeout=None if seconds == inf else seconds)
             if job is None:
@@ -137,7 +137,7 @@ class _Process:
 
     def _switch(self, output: Output | None) -> None:
         self._on_speaker = output is self._speaker
-        self._player.set_output(perf_counter(), output or Nowhere())
+        self._player.set_output(perf_counter(), output or NullOutput())
 
     def _hear(self, message: bytes) -> None:
         self._jobs.put(partial(self._player.midi, perf_counter(), message))
@@ -151,7 +151,7 @@ class _Process:
 
 
 def main() -> None:
-    process = _Process(real_time=hurry())
+    process = _Process(real_time=raise_priority())
     gc.freeze()
     process.run()
     # The thread that reads commands may still be waiting for one.

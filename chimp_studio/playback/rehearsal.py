@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimp_studio.document.mixer import Mixer, Strip
+from chimp_studio.document.mixer import ChannelStrip, Mixer
 from chimp_studio.document.project import Project
 from chimp_studio.music import Score
 from chimp_studio.music.choir import KEYBOARD
 from chimp_studio.music.performance import performance
 from chimp_studio.playback.instruments import RATE, Samples
 from chimp_studio.playback.rendering import Prelude, render
-from chimp_studio.playback.sender import Held
+from chimp_studio.playback.sender import HeldNote
 
 FORWARD, ALONE, LEFT_OUT = BALANCES = ("forward", "alone", "left out")
 # Seconds: each voice's starting note, then the listener's own, then a breath before the count-in.
@@ -68,7 +68,7 @@ def _singing_voices(score: Score) -> list[int]:
 
 def _mixer(mixer: Mixer, track: Track) -> Mixer:
     """The sounds and their places are the musician's, but not the balance."""
-    mixer = mixer.changed(volume=Strip(0).volume, mute=False, solo=False)
+    mixer = mixer.changed(volume=ChannelStrip(0).volume, mute=False, solo=False)
     if track.voice is None:
         return mixer
     if track.balance == LEFT_OUT:
@@ -83,7 +83,9 @@ def _mixer(mixer: Mixer, track: Track) -> Mixer:
 
 def _starting_notes(score: Score, own: int | None) -> Prelude:
     """From the lowest voice up, as a choir is given them."""
-    notes = [Held(voice, score.sounding(voice)[0].pitch, True) for voice in reversed(_singing_voices(score))]
+    notes = [
+        HeldNote(voice, score.sounding(voice)[0].pitch, True) for voice in reversed(_singing_voices(score))
+    ]
     last = [note for note in notes if own in (None, note.voice)]
     return [*(([note], _EACH_NOTE) for note in notes), (last, _OWN_NOTE), ([], _SILENCE)]
 

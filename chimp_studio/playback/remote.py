@@ -193,7 +193,7 @@ class RemotePlayer:
         yield Notice("The player stopped unexpectedly; play again to go on.")
 
 
-def lacking(devices: Devices) -> str | None:
+def missing_device_notice(devices: Devices) -> str | None:
     """What to tell a musician whose computer has no MIDI system, or nothing to hear the built-in sound on."""
     if devices.audio:
         return None if devices.outputs else "No MIDI output was found, so the built-in sound plays."

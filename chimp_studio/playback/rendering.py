@@ -11,11 +11,11 @@ import numpy as np
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
 from chimp_studio.music.performance import performance
-from chimp_studio.playback.clips import Order, Sample
-from chimp_studio.playback.conductor import Conductor
+from chimp_studio.playback.clip_scheduler import ClipScheduler
+from chimp_studio.playback.clips import Sample, SingingRequest
 from chimp_studio.playback.instruments import RATE, Samples
 from chimp_studio.playback.scheduler import Scheduler
-from chimp_studio.playback.sender import Held, Sender
+from chimp_studio.playback.sender import HeldNote, Sender
 from chimp_studio.playback.synthesiser import Synthesiser
 from chimp_studio.playback.timing import TempoMap
 from chimp_studio.singing.phrase import LEAD_SECONDS
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 LONGEST_MINUTES = 60
 # Chords to sound before the piece, each with its length in seconds.
-Prelude = Sequence[tuple[Sequence[Held], float]]
+Prelude = Sequence[tuple[Sequence[HeldNote], float]]
 
 
 class _Offline:
@@ -115,17 +115,17 @@ def _verses(project: Project) -> tuple[int, ...]:
     return project.mixer.singing.verses(performance(project.score).score) if project.mixer.sung else (0,)
 
 
-def _conductor(scheduler: Scheduler, output: _Offline, renderer: "Renderer | None") -> Conductor:
+def _conductor(scheduler: Scheduler, output: _Offline, renderer: "Renderer | None") -> ClipScheduler:
     """One whose orders are filled on the spot."""
     from chimp_studio.playback.singers import Singers
     from chimp_studio.singing.renderer import Renderer
 
     singers = Singers(renderer or Renderer())
 
-    def fill(order: Order) -> None:
+    def fill(order: SingingRequest) -> None:
         singers.take(order)
         for clip in filter(None, singers.fill()):
             conductor.receive(clip)
 
-    conductor = Conductor(scheduler, output, fill)
+    conductor = ClipScheduler(scheduler, output, fill)
     return conductor

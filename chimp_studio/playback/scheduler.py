@@ -13,7 +13,7 @@ from chimp_studio.music import QUARTER, REST, Score
 from chimp_studio.music.expression import velocity
 from chimp_studio.playback.clips import Lap, Leg
 from chimp_studio.playback.reports import Playhead, Stopped, Verse
-from chimp_studio.playback.sender import Held, Sender
+from chimp_studio.playback.sender import HeldNote, Sender
 from chimp_studio.playback.settings import Settings
 from chimp_studio.playback.timing import TempoMap, release_tick
 
@@ -261,7 +261,7 @@ class Scheduler:
             release = release_tick(self.score, voice, note)
             changes.append(next(tick for tick in (note.start, release, note.end) if tick > self.tick))
             if note.start <= self.tick < release and note.pitch != REST and not self.is_sung(voice):
-                held.append(Held(voice, note.pitch, velocity=velocity(self.score, voice, note.start)))
+                held.append(HeldNote(voice, note.pitch, velocity=velocity(self.score, voice, note.start)))
                 if self._jumped or note.start == self.tick:
                     struck.append(held[-1])
         self._sender.hold(self._name, held, at, struck)

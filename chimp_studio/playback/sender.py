@@ -26,7 +26,7 @@ class Output(Protocol):
     def send(self, message: bytes, at: float) -> None: ...
 
 
-class Held(NamedTuple):
+class HeldNote(NamedTuple):
     """A note that is `played` by the musician is heard even in a muted voice."""
 
     voice: int
@@ -39,12 +39,14 @@ class Sender:
     def __init__(self, output: Output, mixer: Mixer) -> None:
         self.output = output
         self._mixer = mixer
-        self._held: dict[str, Collection[Held]] = {}
+        self._held: dict[str, Collection[HeldNote]] = {}
         self._sounding: set[tuple[int, int]] = set()
         self._set_up: dict[bytes, int] = {}
         self._struck_at: dict[bytes, float] = {}
 
-    def hold(self, source: str, notes: Collection[Held], at: float, struck: Collection[Held] = ()) -> None:
+    def hold(
+        self, source: str, notes: Collection[HeldNote], at: float, struck: Collection[HeldNote] = ()
+    ) -> None:
         """Sound `notes` in place of all that `source` held. Those `struck` always begin anew."""
         self._held[source] = notes
         self._settle(at, struck)
@@ -94,14 +96,14 @@ class Sender:
         voice = self._strip(voice)
         return voice + (voice >= DRUMS) if self.output.built_in else self._mixer.strips[voice].channel
 
-    def _keys(self, notes: Collection[Held]) -> dict[tuple[int, int], int]:
+    def _keys(self, notes: Collection[HeldNote]) -> dict[tuple[int, int], int]:
         """The velocity for each channel and pitch."""
         heard = (
             note for note in sorted(notes) if note.played or self._mixer.audible(self._strip(note.voice))
         )
         return {(self._channel(n.voice), n.pitch): n.velocity for n in heard if 0 <= n.pitch < 128}
 
-    def _settle(self, at: float, struck: Collection[Held] = ()) -> None:
+    def _settle(self, at: float, struck: Collection[HeldNote] = ()) -> None:
         # Voices in unison on one channel share a key, which stays down until the last of them leaves it.
         wanted = self._keys([note for notes in self._held.values() for note in notes])
         kept = self._sounding.intersection(wanted).difference(self._keys(struck))

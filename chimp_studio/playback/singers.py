@@ -16,7 +16,7 @@ from chimp_studio.child import connect_to_parent
 from chimp_studio.document.changes import Mirror
 from chimp_studio.errors import InputError, complaint
 from chimp_studio.playback import cues
-from chimp_studio.playback.clips import Clip, Cue, Lap, Order
+from chimp_studio.playback.clips import Clip, Cue, Lap, SingingRequest
 from chimp_studio.playback.reports import Crash, Notice, Unsung
 from chimp_studio.singing import underlay
 from chimp_studio.singing.renderer import Renderer
@@ -37,7 +37,7 @@ class Singers:
         self._sent: list[Clip] = []
         self._cue_sheet = lru_cache(maxsize=24)(cues.CueSheet)
 
-    def take(self, order: Order) -> None:
+    def take(self, order: SingingRequest) -> None:
         """Every order must be taken, in turn, even if there is no time to fill it."""
         self._order = order
         ticks = {leg.lap: leg.tick for leg in order.legs}

@@ -4,7 +4,7 @@ from math import cos, inf, pi, sin
 
 import numpy as np
 
-from chimp_studio.document.mixer import Strip
+from chimp_studio.document.mixer import ChannelStrip
 from chimp_studio.playback import sender
 from chimp_studio.playback.clips import Sample
 from chimp_studio.playback.instruments import (
@@ -17,7 +17,7 @@ from chimp_studio.playback.instruments import (
     instrument_for,
     wavetables,
 )
-from chimp_studio.playback.room import DECAY_SECONDS, LONGEST_BLOCK, Room
+from chimp_studio.playback.reverb import DECAY_SECONDS, LONGEST_BLOCK, Reverb
 from chimp_studio.singing.phrase import FULL_SCALE
 
 _LEVEL = 0.14
@@ -98,7 +98,7 @@ class _Recording:
 
 class _Channel:
     def __init__(self) -> None:
-        self.strip = Strip(0)
+        self.strip = ChannelStrip(0)
         self._gains = self._wanted()
 
     def _wanted(self) -> np.ndarray:
@@ -134,7 +134,7 @@ class Synthesiser:
         self._tones: list[_Tone] = []
         self._recordings: dict[int, _Recording] = {}
         self._click = np.zeros(0, np.float32)
-        self._room, self._room_share = Room(), 1.0
+        self._room, self._room_share = Reverb(), 1.0
         self._now = 0
         self._quiet_from = 0
 

@@ -19,7 +19,7 @@ GRIDS = {
 TOGETHER_SECONDS = 0.05
 
 
-class Stroke(NamedTuple):
+class PlayedNote(NamedTuple):
     """A played note: when it began in seconds, and its ticks. `end` is None while it is held."""
 
     pitch: int
@@ -36,7 +36,7 @@ def spread(pitches: Sequence[int], voice: int, count: int) -> list[tuple[int, in
     return list(enumerate(falling, min(voice, count - len(falling))))
 
 
-def quantise(strokes: Sequence[Stroke], score: Score, grid: int, voice: int) -> list[tuple[int, Note]]:
+def quantise(strokes: Sequence[PlayedNote], score: Score, grid: int, voice: int) -> list[tuple[int, Note]]:
     """Pins, each with its voice, for the finished strokes. The grid is counted from each bar line."""
 
     def snap(tick: float) -> int:
@@ -45,7 +45,7 @@ def quantise(strokes: Sequence[Stroke], score: Score, grid: int, voice: int) -> 
         below = origin + int((tick - origin) // grid) * grid
         return min((below, min(below + grid, bar.end)), key=lambda line: abs(line - tick))
 
-    chords: list[list[Stroke]] = []
+    chords: list[list[PlayedNote]] = []
     for stroke in strokes:
         if chords and stroke.at - chords[-1][0].at < TOGETHER_SECONDS:
             chords[-1].append(stroke)

@@ -19,7 +19,7 @@ _VOWELS = {"a": "ɑː", "e": "ɛ", "i": "iː", "o": "ɔː", "u": "uː", "y": "i�
 _MOST_SYLLABLES = 48  # of a line, and the voices need time and memory for each
 
 
-class Word(NamedTuple):
+class TimedWord(NamedTuple):
     """`parts` are in plain spelling, and each has a tick."""
 
     written: str
@@ -36,7 +36,7 @@ class Pronounced(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def words_of(line: tuple[Syllable, ...]) -> tuple[Word, ...]:
+def words_of(line: tuple[Syllable, ...]) -> tuple[TimedWord, ...]:
     """A note may carry several words, as "the‿earth" does, or none, as a dash does."""
     pieces = [_VERSE_NUMBER.sub("", straighten(each.text)).strip(" -") for each in line]
     # A null marks each step to the next syllable.
@@ -47,11 +47,11 @@ def words_of(line: tuple[Syllable, ...]) -> tuple[Word, ...]:
         placed = [(part, each.tick) for part, each in zip(match[0].split("\0"), line[first:], strict=False)]
         if placed := [(part, tick) for part, tick in placed if plain(part)]:
             parts, ticks = zip(*placed, strict=True)
-            words.append(Word("".join(parts), _plain_parts(parts), ticks))
+            words.append(TimedWord("".join(parts), _plain_parts(parts), ticks))
     return tuple(words)
 
 
-def in_latin(lines: Sequence[tuple[Word, ...]], language: str) -> list[bool]:
+def in_latin(lines: Sequence[tuple[TimedWord, ...]], language: str) -> list[bool]:
     """Which lines of a verse are Latin. A doubtful one, such as "Alleluia", goes with the rest."""
     if language != "auto":
         return [language == "latin"] * len(lines)
@@ -61,7 +61,7 @@ def in_latin(lines: Sequence[tuple[Word, ...]], language: str) -> list[bool]:
 
 
 @lru_cache(maxsize=1024)
-def pronounce(words: tuple[Word, ...], is_latin: bool, singing: Singing) -> Pronounced:
+def pronounce(words: tuple[TimedWord, ...], is_latin: bool, singing: Singing) -> Pronounced:
     text: list[SungSyllable] = []
     ticks, unknown = [], []
     for word in words:
@@ -75,7 +75,7 @@ def pronounce(words: tuple[Word, ...], is_latin: bool, singing: Singing) -> Pron
 
 
 @lru_cache(maxsize=4096)
-def _latin_votes(words: tuple[Word, ...]) -> tuple[bool, bool]:
+def _latin_votes(words: tuple[TimedWord, ...]) -> tuple[bool, bool]:
     parts = [word.parts for word in words]
     return latin.fits(parts), latin.is_likely(parts)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from chimp_studio.singing.analysis import FRAME_RATE
 from chimp_studio.singing.phrase import Phrase
-from chimp_studio.singing.stretching import Layout
+from chimp_studio.singing.stretching import SyllableTimes
 
 _GLIDE_SECONDS = 0.08
 _VIBRATO_WAITS, _VIBRATO_GROWS = 0.22, 0.35  # seconds
@@ -27,7 +27,7 @@ def wander(clock: np.ndarray, hertz: float, draw: np.random.Generator) -> np.nda
     return 0.8 * np.sin(2 * np.pi * (rates * clock + draw.random((3, 1)))).sum(axis=0)
 
 
-def melody(phrase: Phrase, layout: Layout, clock: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def melody(phrase: Phrase, layout: SyllableTimes, clock: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The pitch of each frame, and how far its vibrato has grown, from 0 to 1."""
     starts, ends, pitches, *_ = np.transpose(phrase.tones)
     glide = min(_GLIDE_SECONDS, (ends - starts).min() / 2)
@@ -39,7 +39,7 @@ def melody(phrase: Phrase, layout: Layout, clock: np.ndarray) -> tuple[np.ndarra
     return smooth(pitches[tone], glide), smooth(grown, _GLIDE_SECONDS)
 
 
-def dynamics(phrase: Phrase, layout: Layout, clock: np.ndarray) -> np.ndarray:
+def dynamics(phrase: Phrase, layout: SyllableTimes, clock: np.ndarray) -> np.ndarray:
     """The amplitude of each frame: the notes' own loudness, shaped as a phrase, and 0 in the rests."""
     starts, ends, pitches, loudness, final = np.transpose(phrase.tones)
     tone, span = _tone_at(starts - SMOOTHING_SECONDS, clock), layout.span_at(clock)

@@ -9,7 +9,7 @@ TAIL_SECONDS = 0.1
 FULL_SCALE = 2**13  # stands for 1 in a sung phrase's 16-bit samples, so that no peak is clipped
 
 
-class Tone(NamedTuple):
+class SungNote(NamedTuple):
     """A note as it is performed. Its amplitude, where 1 is mezzo-forte, goes from `loudness` to `final`."""
 
     start: float
@@ -19,7 +19,7 @@ class Tone(NamedTuple):
     final: float = 1.0
 
 
-class Span(NamedTuple):
+class SyllableSpan(NamedTuple):
     """The text's syllable number `syllable` has its vowel at `start`, and is over by `end`."""
 
     syllable: int
@@ -32,8 +32,8 @@ class Phrase(NamedTuple):
 
     speaker: str
     text: Text
-    spans: tuple[Span, ...]
-    tones: tuple[Tone, ...]
+    spans: tuple[SyllableSpan, ...]
+    tones: tuple[SungNote, ...]
     section: int = 0
     solo: bool = False
 

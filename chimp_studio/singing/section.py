@@ -7,7 +7,7 @@ import numpy as np
 from chimp_studio.singing import expression, vocoder
 from chimp_studio.singing.analysis import FRAME_RATE, HERTZ
 from chimp_studio.singing.phrase import LEAD_SECONDS, TAIL_SECONDS, Phrase
-from chimp_studio.singing.stretching import Layout, lay_out
+from chimp_studio.singing.stretching import SyllableTimes, lay_out
 from chimp_studio.singing.utterance import Utterance
 
 
@@ -77,7 +77,7 @@ def sing(phrase: Phrase, utterance: Utterance) -> np.ndarray:
     return vocoder.doubled(sound)
 
 
-def _levelling(levels: np.ndarray, vowel: np.ndarray, layout: Layout, clock: np.ndarray) -> np.ndarray:
+def _levelling(levels: np.ndarray, vowel: np.ndarray, layout: SyllableTimes, clock: np.ndarray) -> np.ndarray:
     """The gain that brings every vowel to 1, and each consonant along with the vowels beside it."""
     holds = np.c_[layout.hold, layout.glide].ravel()
     held = np.interp(clock, holds, np.log(np.interp(holds, clock, levels)))

@@ -17,7 +17,7 @@ _DIPHTHONG_SECONDS = 0.2  # the turn to its second sound, where the note is long
 _DIPHTHONGS = frozenset(("aɪ", "aʊ", "ɔɪ", "eɪ", "əʊ"))
 
 
-class Layout(NamedTuple):
+class SyllableTimes(NamedTuple):
     """For each span, the seconds at which the parts of its syllable begin, and at which it is over."""
 
     onset: np.ndarray
@@ -31,7 +31,7 @@ class Layout(NamedTuple):
         return (np.searchsorted(self.onset, clock, "right") - 1).clip(0)
 
 
-def lay_out(phrase: Phrase, marks: np.ndarray, clock: np.ndarray) -> tuple[Layout, np.ndarray]:
+def lay_out(phrase: Phrase, marks: np.ndarray, clock: np.ndarray) -> tuple[SyllableTimes, np.ndarray]:
     """Also gives the frame of the speech, with a fraction, that is heard at each time of `clock`."""
     spans = phrase.spans
     spoken = marks[[span.syllable for span in spans]]
@@ -57,4 +57,4 @@ def lay_out(phrase: Phrase, marks: np.ndarray, clock: np.ndarray) -> tuple[Layou
         times.append((begun, start, hold, glide, coda, over))
         frames.append(np.insert(1.0 * spoken[at], 2, np.interp((first, last), (0, 1), spoken[at, 1:3])))
         begun = max(over, following - onset)
-    return Layout(*np.transpose(times)), np.interp(clock, np.ravel(times), np.ravel(frames))
+    return SyllableTimes(*np.transpose(times)), np.interp(clock, np.ravel(times), np.ravel(frames))

@@ -23,16 +23,16 @@ _DOH = 6
 _BARS_IN_A_BREATH = 4
 
 
-class Line(NamedTuple):
+class SungLine(NamedTuple):
     """The ticks from `start` up to `end`, and their words if they have any."""
 
     start: int
     end: int
-    words: tuple[diction.Word, ...] = ()
+    words: tuple[diction.TimedWord, ...] = ()
     is_latin: bool = False
 
 
-class Part(NamedTuple):
+class VoiceLine(NamedTuple):
     """One voice's share of a line. Each of `entries` is a syllable of the text and the tick of its vowel."""
 
     text: Text
@@ -46,7 +46,7 @@ def for_voice(score: Score, voice: int) -> Score:
     return score if verses is score.verses else replace(score, verses=verses, tune=voice)
 
 
-def lines(score: Score, verse: int, singing: Singing) -> list[Line]:
+def lines(score: Score, verse: int, singing: Singing) -> list[SungLine]:
     """Lines that fill the piece. Where this verse has no words and another has, those are its refrain."""
     worded = _with_refrain(score, verse) if singing.syllables == "words" else []
     words = [diction.words_of(line) for line in worded]
@@ -55,21 +55,21 @@ def lines(score: Score, verse: int, singing: Singing) -> list[Line]:
     found = list(_wordless(score, 0, starts[0]))
     for at, line in enumerate(worded):
         end = _line_end(score, line[-1].tick, starts[at + 1])
-        found += [Line(starts[at], end, words[at], latin[at]), *_wordless(score, end, starts[at + 1])]
+        found += [SungLine(starts[at], end, words[at], latin[at]), *_wordless(score, end, starts[at + 1])]
     return found
 
 
-def part(score: Score, line: Line, voice: int, singing: Singing) -> Part:
+def part(score: Score, line: SungLine, voice: int, singing: Singing) -> VoiceLine:
     heard = within(score.voices[voice], line.start, line.end)
     notes = tuple(note.clipped(line.start, line.end) for note in heard if note.pitch != REST)
     if singing.syllables == "sol-fa":
-        return Part(SOL_FA, tuple((_sol_fa(score, note), note.start) for note in notes), notes)
+        return VoiceLine(SOL_FA, tuple((_sol_fa(score, note), note.start) for note in notes), notes)
     if line.words:
         text, ticks, _ = diction.pronounce(line.words, line.is_latin, singing)
         if entries := tuple(_entries(ticks, line.end, notes, voice == score.tune)):
-            return Part(text, entries, tuple(note for note in notes if note.end > entries[0][1]))
+            return VoiceLine(text, entries, tuple(note for note in notes if note.end > entries[0][1]))
     after_rests = [note for at, note in enumerate(notes) if not at or notes[at - 1].end < note.start]
-    return Part(AH, tuple((0, note.start) for note in after_rests), notes)
+    return VoiceLine(AH, tuple((0, note.start) for note in after_rests), notes)
 
 
 def unknown_words(score: Score, singing: Singing) -> list[str]:
@@ -98,14 +98,14 @@ def _line_end(score: Score, last: int, following: int) -> int:
     return min(following, bar.end, *(each.end for each in score.phrases[phrase : phrase + 1]))
 
 
-def _wordless(score: Score, start: int, end: int) -> Iterator[Line]:
+def _wordless(score: Score, start: int, end: int) -> Iterator[SungLine]:
     while start < end:
         # A phrase that is a little too long for one breath is better whole than with a scrap left over.
         stop = _line_end(score, start, end)
         longer = _line_end(score, stop, end)
         if not score.phrases_within(start, stop) and score.bar_at(longer - 1) == score.bar_at(stop):
             stop = longer
-        yield Line(start, stop)
+        yield SungLine(start, stop)
         start = stop
 
 

@@ -19,7 +19,7 @@ _MOST_BYTES = 10_000_000
 _PATIENCE = 20  # seconds
 
 
-class Entry(NamedTuple):
+class CatalogueEntry(NamedTuple):
     """`shelf` is hymnals, poets or novels."""
 
     number: int
@@ -28,9 +28,9 @@ class Entry(NamedTuple):
     author: str
 
 
-def catalogue() -> list[Entry]:
+def catalogue() -> list[CatalogueEntry]:
     rows = (row.split("\t") for row in resource("words/books.tsv").read_text("utf-8").splitlines()[1:])
-    return [Entry(int(number), *rest) for number, *rest in rows]
+    return [CatalogueEntry(int(number), *rest) for number, *rest in rows]
 
 
 def path_of(number: int) -> Path:

@@ -30,7 +30,7 @@ _NO_QUOTES = str.maketrans("", "", '"“”')
 _HYMN_NUMBER = re.compile(r"^(?i:title: *|(?:hymn |no\. ?|#)?\d{1,3}[.:]? +(?:[-–—] )?)")
 
 
-class Pasted(NamedTuple):
+class PastedVerses(NamedTuple):
     """`notes` has a sentence about what was left out, if anything was."""
 
     stanzas: list[list[str]]
@@ -66,7 +66,7 @@ class _Block:
         return list(takewhile(lambda row: not row.credit, self.rows))
 
 
-def read_pasted(text: str) -> Pasted:
+def read_pasted(text: str) -> PastedVerses:
     """The stanzas of a text, as lines. A refrain stays where it is typed."""
     check_length(text)
     rows, had_chords = _rows(text)
@@ -76,7 +76,7 @@ def read_pasted(text: str) -> Pasted:
     _mark_small_print(blocks)
     left_out = [row.words for row in rows if row.credit]
     titles = headings or [words for words in left_out if words.lower().startswith("title:")]
-    return Pasted(
+    return PastedVerses(
         [block.lines for block in blocks if block.lines],
         _HYMN_NUMBER.sub("", titles[0]).translate(_NO_QUOTES) if titles else "",
         ("The chords were left out of the words.",) * had_chords + tuple(_told(left_out)),

@@ -18,7 +18,7 @@ from chimp_studio.errors import InputError
 from chimp_studio.music import SATB, Choir
 from chimp_studio.music.choir import CHOIRS, VOICE_COUNTS
 from chimp_studio.ui.fields import PitchField
-from chimp_studio.ui.widgets import Choice, Number, button, form, label
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label
 
 _LONGEST_NAME = 24  # letters; a name is printed beside its staff
 
@@ -32,7 +32,7 @@ class ChoirField(QWidget):
         super().__init__()
         self.setAccessibleName("Choir")
         self._chosen, self._usual = chosen, [Choir.parse(letters) for letters in CHOIRS]
-        self.list = Choice("Choir", (), self._choose)
+        self.list = Dropdown("Choir", (), self._choose)
         self.own = button("Voices…", self._ask)
         self.own.setToolTip("Two to six voices, with your own names and ranges")
         layout = QHBoxLayout(self)
@@ -50,9 +50,11 @@ class ChoirField(QWidget):
             self._fill()
             self.changed.emit()
 
-    def voice_field(self, name: str, voice: int = 0, chosen: Callable[[int], object] | None = None) -> Choice:
+    def voice_field(
+        self, name: str, voice: int = 0, chosen: Callable[[int], object] | None = None
+    ) -> Dropdown:
         """A list of the voices of whichever choir is shown. The lowest voice stays the lowest."""
-        field = Choice(name, (), chosen)
+        field = Dropdown(name, (), chosen)
 
         def follow() -> None:
             old, last = field.currentText(), len(self.value) - 1
@@ -92,7 +94,7 @@ class ChoirDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(400)
         self._choir, self._chosen = choir, chosen
-        self.count = Number("Voices", VOICE_COUNTS[0], VOICE_COUNTS[-1], lambda _: self._show_rows())
+        self.count = NumberField("Voices", VOICE_COUNTS[0], VOICE_COUNTS[-1], lambda _: self._show_rows())
         self.count.show_value(len(choir))
         self.rows: list[tuple[QLineEdit, PitchField, PitchField]] = []
         grid = QGridLayout()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QWidget
 from chimp_studio.errors import InputError
 from chimp_studio.music import MODES, PITCHES, Key, Meter, parse_pitch
 from chimp_studio.music.pitch import parse_spelling, spelling_name
-from chimp_studio.ui.widgets import Choice, Number, label
+from chimp_studio.ui.widgets import Dropdown, NumberField, label
 from chimp_studio.workspace.composing import SEEDS
 
 METERS = tuple(Meter.parse(text) for text in ("4/4", "3/4", "2/4", "2/2", "3/2", "6/8", "9/8"))
@@ -24,8 +24,8 @@ class KeyField(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         changed = (lambda _: chosen(self.value)) if chosen else None
-        self.tonic = Choice(f"{name}: tonic", ((spelling_name(tonic), tonic) for tonic in _TONICS), changed)
-        self.mode = Choice(f"{name}: mode", ((mode, mode) for mode in MODES), changed)
+        self.tonic = Dropdown(f"{name}: tonic", ((spelling_name(tonic), tonic) for tonic in _TONICS), changed)
+        self.mode = Dropdown(f"{name}: mode", ((mode, mode) for mode in MODES), changed)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.tonic, 2)
@@ -42,17 +42,17 @@ class KeyField(QWidget):
         self.mode.show_value(key.mode)
 
 
-def meter_field(chosen: Callable[[Meter], object] | None = None) -> Choice:
-    return Choice("Time", ((str(meter), meter) for meter in METERS), chosen)
+def meter_field(chosen: Callable[[Meter], object] | None = None) -> Dropdown:
+    return Dropdown("Time", ((str(meter), meter) for meter in METERS), chosen)
 
 
-def seed_field(chosen: Callable[[int], object] | None = None) -> Number:
-    field = Number("Seed", 0, SEEDS - 1, chosen)
+def seed_field(chosen: Callable[[int], object] | None = None) -> NumberField:
+    field = NumberField("Seed", 0, SEEDS - 1, chosen)
     field.setToolTip("Any number. Another gives other music; the same seed and pins give the same music")
     return field
 
 
-class PitchField(Number):
+class PitchField(NumberField):
     def __init__(self, name: str, chosen: Callable[[int], object] | None = None) -> None:
         super().__init__(name, PITCHES[0], PITCHES[-1], chosen)
 
@@ -75,7 +75,7 @@ class _Slider(QSlider):
         event.ignore()
 
 
-class Scale(QWidget):
+class CaptionedSlider(QWidget):
     """A slider under two captions. `chosen` hears the user's value when the handle is let go."""
 
     def __init__(
@@ -105,7 +105,7 @@ class Scale(QWidget):
             self.slider.blockSignals(False)
 
 
-class Amount(Scale):
+class ValueSlider(CaptionedSlider):
     """A slider whose right-hand caption is its value, written by a template such as "{} notes"."""
 
     def __init__(self, name: str, template: str, steps: range, chosen: Callable[[int], object]) -> None:

@@ -9,22 +9,22 @@ from pathlib import Path
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
-from chimp_studio.ui.studio import Studio
+from chimp_studio.ui.studio import StudioWindow
 from chimp_studio.workspace import Workspace
 
 
-def open_window(workspace: Workspace, path: Path | None = None) -> Studio:
-    """Show the window, and once it is painted offer rescued work and open `path`."""
-    window = Studio(workspace)
+def open_window(workspace: Workspace, path: Path | None = None) -> StudioWindow:
+    """Show the window, and once it is painted offer autosaved work and open `path`."""
+    window = StudioWindow(workspace)
     # A save that hangs on a lost drive ends in a kill.
-    window.documents.saving.connect(window.rescue.write)
+    window.documents.saving.connect(window.autosave.write)
     window.show()
     QTimer.singleShot(0, window, lambda: welcome(window, path))
     return window
 
 
-def welcome(window: Studio, path: Path | None) -> None:
-    recovered = window.workspace.path if window.rescue.offer() else None
+def welcome(window: StudioWindow, path: Path | None) -> None:
+    recovered = window.workspace.path if window.autosave.offer() else None
     # Recovered changes to the very file that was named are its newest state.
     if path and not (recovered and recovered.resolve() == path.resolve()):
         window.documents.open(path)
@@ -45,13 +45,13 @@ def launch(workspace: Workspace, path: Path | None, log_fault: Callable[[BaseExc
     notifier = QSocketNotifier(signals.fileno(), QSocketNotifier.Type.Read, application)
     notifier.activated.connect(lambda: application.exit(128 + signals.recv(1)[0]))
     window = open_window(workspace, path)
-    sys.excepthook = lambda _kind, error, _trace: window.rescue.tell_of_fault(log_fault(error))
+    sys.excepthook = lambda _kind, error, _trace: window.autosave.report_fault(log_fault(error))
     application.styleHints().colorSchemeChanged.connect(lambda: window.set_theme(window.theme))
     with signals, wakeup:
         status = application.exec()
         signal.set_wakeup_fd(-1)
     if status:
-        kept = window.rescue.leave_behind()
+        kept = window.autosave.close_keeping_copy()
         window.closing.emit()
         print(
             "Stopped." + " Your unsaved changes will be offered back at the next start." * kept,

@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QWidget
 
 from chimp_studio.harmony.findings import Copy
 from chimp_studio.playback.remote import Launch, launch_process
-from chimp_studio.ui import arranging, exporting, playing, score, teaching, words
-from chimp_studio.ui.documents import Documents
+from chimp_studio.ui import arranging, playing, score, teaching, words
+from chimp_studio.ui.files import export_menu
+from chimp_studio.ui.files.autosave import Autosave
+from chimp_studio.ui.files.documents import Documents
 from chimp_studio.ui.focus import FocusKeeper
 from chimp_studio.ui.menus import compose, edit, file, marks, notes, view
 from chimp_studio.ui.panels import automaton
 from chimp_studio.ui.progress import Progress
-from chimp_studio.ui.rescue import Rescue
 from chimp_studio.ui.timeline.chord_lane import ChordLane
 from chimp_studio.ui.timeline.phrase_lane import PhraseLane
 from chimp_studio.ui.timeline.roll_editor import RollEditor
@@ -50,11 +51,11 @@ def first_size(screen: QSize) -> QSize:
     return roomy.expandedTo(QSize(1280, 680)).boundedTo(screen - QSize(4, 40))
 
 
-class Studio(MainWindow):
+class StudioWindow(MainWindow):
     def __init__(self, workspace: Workspace, launch: Launch = launch_process) -> None:
         super().__init__(workspace)
         timeline = self.timeline
-        self.documents, self.rescue = Documents(self), Rescue(self)
+        self.documents, self.autosave = Documents(self), Autosave(self)
         self.roll, self.chords = RollEditor(self), ChordLane(timeline)
         self.ruler, self.phrases = Ruler(timeline), PhraseLane(timeline)
         self.links, self.copies = LinkLane(timeline), CopyLane(timeline, self._show_copy)
@@ -72,9 +73,9 @@ class Studio(MainWindow):
             timeline.add_lane(lane)
         self.words = words.install(self)
         playing.install(self, launch)
-        self.strip = arranging.install(self, self.roll)
+        self.section_tabs = arranging.install(self, self.roll)
         score.install(self)
-        exporting.install(self)
+        export_menu.install(self)
         automaton.install(self)
         teaching.install(self)
         Toolbar(self)

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 
 from chimp_studio.models.costs import DEFAULT_STYLE, built_in_costs
-from chimp_studio.ui.widgets import Choice
+from chimp_studio.ui.widgets import Dropdown
 from chimp_studio.ui.window import MainWindow
 
 _SETTING = "style"
@@ -39,7 +39,7 @@ def remember_style(window: MainWindow, style: str | None) -> None:
     window.settings.setValue(_SETTING, style or DEFAULT_STYLE)
 
 
-class StyleField(Choice):
+class StyleField(Dropdown):
     """Starts at the remembered style. With `own`, it also lists that and the open piece's, if trained."""
 
     def __init__(

@@ -8,7 +8,7 @@ from chimp_studio.music import SATB, Choir
 from chimp_studio.ui.menus.notes import VALUES, VOICE_COMMANDS
 from chimp_studio.ui.theme import blend, colours
 from chimp_studio.ui.timeline.lane import sized
-from chimp_studio.ui.timeline.note_shapes import outline, voice_look
+from chimp_studio.ui.timeline.note_shapes import note_style, outline
 from chimp_studio.ui.window import MainWindow
 
 # In a narrow window these buttons give way, the first one first. Each is in a menu too.
@@ -29,7 +29,7 @@ class VoiceButton(QToolButton):
         metrics, (least, short, most) = QFontMetrics(sized(self.font(), 11, bold=True)), _VOICE_WIDTHS
         widths = [max(least, metrics.horizontalAdvance(voice.title) + 14) for voice in choir]
         named = len(choir) <= len(SATB) and max(widths) <= most
-        self._style, initial = voice_look(choir, self._voice)
+        self._style, initial = note_style(choir, self._voice)
         self._caption = choir[self._voice].title if named else initial
         self.setAccessibleName(choir[self._voice].title)
         self.setFixedSize(QSize(widths[self._voice] if named else short, 30))

@@ -133,7 +133,7 @@ def popup_menu(parent: QWidget) -> Menu:
     return menu
 
 
-class Choice(QComboBox):
+class Dropdown(QComboBox):
     """A list of (text, value). `chosen` hears only the user, and the wheel is left to the panel."""
 
     def __init__(
@@ -173,7 +173,7 @@ class Choice(QComboBox):
         event.ignore()
 
 
-class Number(QSpinBox):
+class NumberField(QSpinBox):
     """A whole number. `chosen` hears only the user, and only once typing is done."""
 
     def __init__(

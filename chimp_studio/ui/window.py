@@ -16,7 +16,7 @@ from chimp_studio.ui.theme import THEMES, apply_theme
 from chimp_studio.ui.timeline.view import Timeline
 from chimp_studio.ui.widgets import label
 from chimp_studio.workspace import Workspace
-from chimp_studio.workspace.entry import Entry
+from chimp_studio.workspace.entry import NoteEntry
 from chimp_studio.workspace.events import Event
 
 VIEWS = ("roll", "both", "score")
@@ -29,7 +29,7 @@ class MainWindow(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.entry = Entry(workspace)
+        self.entry = NoteEntry(workspace)
         self.attempt = workspace.attempt
         self.closing = Event()
         self.theme_changed = Event()
@@ -108,9 +108,9 @@ class MainWindow(QMainWindow):
     def show_panel(self, name: str) -> QWidget:
         return self.side.open(name)
 
-    def add_strip(self, strip: QWidget) -> None:
+    def add_above_editor(self, widget: QWidget) -> None:
         """Above the music, in every view."""
-        self._column.insertWidget(self._column.indexOf(self.editor), strip)
+        self._column.insertWidget(self._column.indexOf(self.editor), widget)
 
     def add_transport(self, widget: QWidget) -> None:
         self.toolbar.insertWidget(self.transport_slot, widget)

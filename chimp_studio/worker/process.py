@@ -75,7 +75,7 @@ class WorkerProcess:
     def _send(self, job: Job) -> None:
         if not self._child:
             try:
-                self._child = Child("chimp_studio.worker.serving", self._receive, own_session=False)
+                self._child = Child("chimp_studio.worker.main_loop", self._receive, own_session=False)
             except OSError as error:
                 self._finish(job, Reply("refused", complaint(error)))
                 return

@@ -26,7 +26,7 @@ class Task(NamedTuple):
     options: tuple[tuple[str, Any], ...] = ()
 
 
-_foreseen: list[tuple[object, Project]] = []  # at most one question, with its answer
+_precomputed: list[tuple[object, Project]] = []  # at most one question, with its answer
 
 
 def _question(project: Project, task: Task) -> object:
@@ -35,13 +35,13 @@ def _question(project: Project, task: Task) -> object:
     return project, task, style and style.is_file() and style.stat().st_mtime_ns
 
 
-def foresee(project: Project, task: Task) -> None:
+def precompute(project: Project, task: Task) -> None:
     """Have the answer ready, in case this task is asked for."""
-    _foreseen[:] = [(_question(project, task), perform(project, (task,)))]
+    _precomputed[:] = [(_question(project, task), perform(project, (task,)))]
 
 
 def perform(project: Project, tasks: tuple[Task, ...]) -> Project:
-    ready = _foreseen.pop() if _foreseen else None
+    ready = _precomputed.pop() if _precomputed else None
     if ready and len(tasks) == 1 and ready[0] == _question(project, tasks[0]):
         return ready[1]
     asked_of = project.score

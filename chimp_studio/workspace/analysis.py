@@ -94,7 +94,7 @@ class Analysis:
 
         if self._asked.get(channel) != options:
             self._asked[channel] = options
-            name = f"chimp_studio.worker.reviewing:{channel}"
+            name = f"chimp_studio.worker.analysis_jobs:{channel}"
             self._jobs.submit(channel, name, project, *options, done=done, failed=failed, worker=worker)
 
     def _take_fits(self, voice: int, fits: list[Fit]) -> None:

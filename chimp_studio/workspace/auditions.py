@@ -52,7 +52,7 @@ class Auditions:
         self.region, self.scores = region, [project.score]
         self._workspace.jobs.submit(
             CHANNEL,
-            "chimp_studio.worker.writing:alternatives",
+            "chimp_studio.worker.composing_jobs:alternatives",
             with_controls(project, seed=(project.controls.seed + 7919 * self._round) % SEEDS),
             region,
             done=self._offer,

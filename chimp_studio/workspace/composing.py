@@ -34,7 +34,7 @@ def new_take(workspace: Workspace, region: Region | None = None) -> None:
     start, end, _ = region or workspace.score.region()
     if end - start <= _LONGEST_FORESEEN:
         # One take is often followed by another, which can be written while this one is heard.
-        workspace.once_settled(lambda: workspace.foresee(*following()), "foresee")
+        workspace.once_settled(lambda: workspace.precompute(*following()), "precompute")
 
 
 def likeliest(workspace: Workspace, region: Region | None = None) -> None:

@@ -13,7 +13,7 @@ from chimp_studio.workspace.navigation import select_note, sound_at
 from chimp_studio.workspace.session import Workspace
 
 
-class Entry:
+class NoteEntry:
     """The length of new notes is `value`, a plain note's ticks, and then a dot or a triplet."""
 
     def __init__(self, workspace: Workspace) -> None:

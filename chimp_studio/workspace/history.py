@@ -9,7 +9,7 @@ DEPTH = 500
 
 
 class UndoStep(NamedTuple):
-    """The project after a named edit. `tasks` is what the model still owes it; a drag is one `gesture`."""
+    """The project after a named edit. `tasks` is the model's unfinished work; a drag is one `gesture`."""
 
     name: str
     project: Project

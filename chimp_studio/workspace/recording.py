@@ -7,7 +7,7 @@ from chimp_studio.document.pins import Edit, pin_note
 from chimp_studio.document.project import Project
 from chimp_studio.music import PITCHES, SATB, Choir, Note
 from chimp_studio.playback.reports import Harmonized, KeyMoved
-from chimp_studio.playback.transcription import PlayedChord, Stroke, performance_score, quantise
+from chimp_studio.playback.transcription import PlayedChord, PlayedNote, performance_score, quantise
 from chimp_studio.workspace.session import Workspace
 
 _REMEMBERED_STROKES = 32
@@ -20,7 +20,7 @@ class Recording:
 
     def __init__(self, workspace: Workspace, grid: int, voice: int, start: int) -> None:
         self._workspace, self._grid, self._voice, self._start = workspace, grid, voice, start
-        self._strokes: list[Stroke] = []
+        self._strokes: list[PlayedNote] = []
         self._pinned: list[tuple[int, Note]] = []
 
     def key_moved(self, key: KeyMoved, span: tuple[int, int] | None) -> None:
@@ -36,7 +36,7 @@ class Recording:
             if self._strokes and span and tick < self._strokes[-1].start - self._grid / 2:
                 self.finish(end)
             if tick >= self._start - self._grid / 2 or (span and tick >= span[0] - self._grid / 2):
-                self._strokes.append(Stroke(key.pitch, key.at, tick))
+                self._strokes.append(PlayedNote(key.pitch, key.at, tick))
         else:
             last = self._strokes[-1] if self._strokes else None
             if span and last and last.start < span[0] and key.at - last.at < _TAP_SECONDS and at_the_turn:
@@ -77,7 +77,7 @@ class Recording:
                     break
 
 
-class Performance:
+class LivePerformance:
     """The chords of live harmony, as they were played."""
 
     def __init__(self) -> None:

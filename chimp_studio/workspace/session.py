@@ -84,7 +84,7 @@ class Workspace:
         That also loads what a new key or style needs. Any trouble is left for that edit to report.
         """
         if self._warmed is not self.project and not self.busy:
-            self._warmed, job = self.project, "chimp_studio.worker.writing:warm"
+            self._warmed, job = self.project, "chimp_studio.worker.composing_jobs:warm"
             self.jobs.submit("warm", job, self.project, done=bool, failed=bool, worker=COMPOSER)
 
     def mark_saved(self, path: Path) -> None:
@@ -100,25 +100,27 @@ class Workspace:
             if edit.notice:
                 self.warn(edit.notice)
 
-    def foresee(self, project: Project, task: Task) -> None:
+    def precompute(self, project: Project, task: Task) -> None:
         """Let the composer begin on a step that is likely to come, which must report its own trouble."""
         # The thesis's models take long enough to hold up the step that does come.
         if not self.busy and project.controls.model == "studio":
-            job = "chimp_studio.worker.tasks:foresee"
+            job = "chimp_studio.worker.tasks:precompute"
             self.jobs.submit(_FORESIGHT, job, project, task, done=bool, failed=bool, worker=COMPOSER)
 
     def rewrite(self, name: str, project: Project, *tasks: Task, gesture: object = None) -> None:
         """Make one undo step whose notes are whatever `tasks` make of `project`."""
-        owed = self.history.present.tasks
+        pending = self.history.present.tasks
         if self.history.continues(gesture):
             # A drag starts again from the state before it, so it inherits that state's debts too.
-            owed = self.history.past[-1].tasks + owed
+            pending = self.history.past[-1].tasks + pending
         if project.score.bars is not self.score.bars:
-            # The bars have moved under the regions that were owed.
+            # The bars have moved under the regions that were pending.
             whole = project.score.region()
-            owed = tuple(task._replace(region=whole) if task.function == MEND else task for task in owed)
+            pending = tuple(
+                task._replace(region=whole) if task.function == MEND else task for task in pending
+            )
             self.analysis.clear()
-        self.history.record(UndoStep(name, project, tuple(dict.fromkeys(owed + tasks)), gesture))
+        self.history.record(UndoStep(name, project, tuple(dict.fromkeys(pending + tasks)), gesture))
         self._announce()
 
     def show(self, project: Project) -> None:

@@ -7,7 +7,7 @@ from chimp_studio.document.markings import beat_at
 from chimp_studio.document.pins import Edit
 from chimp_studio.document.revising import with_score
 from chimp_studio.music import Region, Score, within
-from chimp_studio.playback.remote import Launch, lacking, launch_process
+from chimp_studio.playback.remote import Launch, launch_process, missing_device_notice
 from chimp_studio.playback.reports import (
     Crash,
     Devices,
@@ -24,7 +24,7 @@ from chimp_studio.playback.transcription import GRIDS
 from chimp_studio.worker.jobs import WorkerError
 from chimp_studio.workspace.arranging_player import SectionPlayer
 from chimp_studio.workspace.events import Event
-from chimp_studio.workspace.recording import Performance, Recording
+from chimp_studio.workspace.recording import LivePerformance, Recording
 from chimp_studio.workspace.session import Workspace
 
 
@@ -37,7 +37,7 @@ class Transport:
         self.voices_wanted = Event()  # the singers were to sing, and have no voices
         self.wake: Callable[[], None] = lambda: None
         self.player = SectionPlayer(workspace.project, lambda: self.wake(), launch)
-        self.performance = Performance()
+        self.performance = LivePerformance()
         self.grid = GRIDS["eighth"]
         self._workspace = workspace
         self._recording: Recording | None = None
@@ -224,6 +224,6 @@ class Transport:
         output = self.settings.output
         if self._told_lack or output in devices.outputs or (output and devices.audio):
             return
-        if sentence := lacking(devices):
+        if sentence := missing_device_notice(devices):
             self._told_lack = True
             (self._workspace.say if devices.audio else self._workspace.warn)(sentence)

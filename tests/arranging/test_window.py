@@ -17,11 +17,11 @@ from chimp_studio.formats import project_file
 from chimp_studio.formats.writing import musicxml
 from chimp_studio.music import QUARTER, REST, note_at
 from chimp_studio.playback import remote
-from chimp_studio.ui import exporting_print
-from chimp_studio.ui.playing.controller import Controller
+from chimp_studio.ui.files import printing
+from chimp_studio.ui.playing.controller import PlaybackController
 from tests.arranging.hymns import ST_ANNE, WITH_REFRAIN, arranged, melody, tune, words
 from tests.pieces import is_full, sound
-from tests.ui.whims import whims
+from tests.ui.random_actions import random_actions
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def musician(open_studio):
 
 
 def tab(musician, index):
-    tabs = musician.window.strip.tabs
+    tabs = musician.window.section_tabs.tabs
     return tabs, tabs.tabRect(index).center()
 
 
@@ -51,7 +51,7 @@ def kinds(musician):
 def test_from_a_tune_file_to_a_printed_arrangement(open_studio, tmp_path, monkeypatch):
     musician, path = open_studio(), tmp_path / "st-anne.abc"
     path.write_text(ST_ANNE, encoding="utf-8")
-    assert not musician.window.strip.isVisible()
+    assert not musician.window.section_tabs.isVisible()
     musician.will_answer(path)
     musician.press("Ctrl+O")
     musician.rest()
@@ -71,13 +71,13 @@ def test_from_a_tune_file_to_a_printed_arrangement(open_studio, tmp_path, monkey
         "Verse 3: harmony with descant",
         "Verse 4: unison, reharmonised",
     ]
-    assert musician.window.strip.isVisible() and musician.window.strip.tabs.count() == 5
+    assert musician.window.section_tabs.isVisible() and musician.window.section_tabs.tabs.count() == 5
     assert musician.screen_is_true()
 
-    printer, printed, paint = QPrinter(), [], exporting_print.paint_page
+    printer, printed, paint = QPrinter(), [], printing.paint_page
     printer.setOutputFileName(str(tmp_path / "paper.pdf"))
-    monkeypatch.setattr(exporting_print, "paint_page", lambda *page: (printed.append(page[1]), paint(*page)))
-    exporting_print.print_score(musician.window, printer)
+    monkeypatch.setattr(printing, "paint_page", lambda *page: (printed.append(page[1]), paint(*page)))
+    printing.print_score(musician.window, printer)
     musician.until(lambda: musician.window.status.text() == "Sent to the printer")
     paper = b"".join(printed).decode()
     assert all(f">{name}<" in paper for name in names)
@@ -101,7 +101,7 @@ def test_the_dialog_sets_treatments_keys_and_refrains(open_studio):
     assert kinds(musician) == ["unison", "unison", "link", "descant", "descant", "amen"]
     assert str(sections_of(musician.workspace.project)[-1].score.key) == "A major"
     musician.press("Ctrl+Z")
-    assert musician.workspace.project is tune(WITH_REFRAIN) and not musician.window.strip.isVisible()
+    assert musician.workspace.project is tune(WITH_REFRAIN) and not musician.window.section_tabs.isVisible()
 
 
 def test_opening_a_section_is_no_edit(musician):
@@ -109,7 +109,7 @@ def test_opening_a_section_is_no_edit(musician):
     assert musician.score.choir[0].name == "descant" and words(musician.score).startswith("Before the hills")
     assert not musician.workspace.modified and musician.workspace.history.undo_name is None
     musician.press("Alt+PgUp Alt+PgUp Alt+PgUp Alt+PgUp")
-    assert musician.window.strip.tabs.currentIndex() == 0 and musician.screen_is_true()
+    assert musician.window.section_tabs.tabs.currentIndex() == 0 and musician.screen_is_true()
 
 
 def test_an_edit_to_the_tune_reaches_every_verse_and_is_undone_in_one_step(musician):
@@ -124,7 +124,7 @@ def test_an_edit_to_the_tune_reaches_every_verse_and_is_undone_in_one_step(music
     assert project.arrangement.open == 4 and not behind(project)
     assert all(melody(each.score)[2] == 65 and is_full(each.score) for each in sections_of(project))
     musician.press("Ctrl+Z")
-    assert musician.workspace.project is before and musician.window.strip.tabs.currentIndex() == 2
+    assert musician.workspace.project is before and musician.window.section_tabs.tabs.currentIndex() == 2
     assert musician.screen_is_true()
 
 
@@ -142,7 +142,7 @@ def test_a_pin_in_the_descant_leaves_the_harmony_and_the_other_verses_alone(musi
 
 
 def test_sections_are_added_dragged_and_removed_while_the_words_keep_their_order(musician):
-    strip = musician.window.strip
+    tabs = musician.window.section_tabs
     sung = [words(each.score) for each in sections_of(musician.workspace.project)]
     tabs, start = tab(musician, 3)
     end = start - QPoint(tabs.tabRect(2).width(), 0)
@@ -151,25 +151,28 @@ def test_sections_are_added_dragged_and_removed_while_the_words_keep_their_order
     assert kinds(musician) == ["intro", "unison", "descant", "harmony", "last"]
     assert [words(each.score) for each in sections_of(musician.workspace.project)] == sung
     assert [tabs.tabText(at).split("\n")[0] for at in (2, 3)] == ["Verse 2", "Verse 3"]
-    choose(musician, strip.add, "Interlude")
-    choose(musician, strip.change, "Key from here on", "D♭ major")
+    choose(musician, tabs.add, "Interlude")
+    choose(musician, tabs.change, "Key from here on", "D♭ major")
     assert kinds(musician) == ["intro", "unison", "descant", "link", "interlude", "harmony", "last"]
-    choose(musician, strip.change, "Remove")
-    choose(musician, strip.change, "Sung as", "Tune in the tenor")
+    choose(musician, tabs.change, "Remove")
+    choose(musician, tabs.change, "Sung as", "Tune in the tenor")
     assert kinds(musician) == ["intro", "unison", "descant", "link", "tenor", "last"]
     musician.press("Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Z")
     assert kinds(musician) == ["intro", "unison", "harmony", "descant", "last"]
 
 
 def test_the_music_plays_on_from_a_section_and_the_window_follows(musician, monkeypatch):
-    rig, transport = musician.rig, musician.window.findChild(Controller).transport
+    rig, transport = musician.rig, musician.window.findChild(PlaybackController).transport
     monkeypatch.setattr(remote, "perf_counter", lambda: rig.now)
     rig.deliver = transport.deliver
     musician.click(*tab(musician, 2))
     musician.workspace.set_cursor(QUARTER)
     musician.mouse(QTest.mouseDClick, *tab(musician, 2))
     rig.wait(30)
-    assert musician.window.strip.tabs.currentIndex() == 3 and 0 < musician.workspace.playhead < 12 * QUARTER
+    assert (
+        musician.window.section_tabs.tabs.currentIndex() == 3
+        and 0 < musician.workspace.playhead < 12 * QUARTER
+    )
     rig.wait(60)
     assert not transport.playing and not rig.ear.sounding and not musician.workspace.modified
     performance = whole(musician.workspace.project)
@@ -180,18 +183,18 @@ def test_the_music_plays_on_from_a_section_and_the_window_follows(musician, monk
 
 
 def test_a_loop_stays_in_the_open_section(musician):
-    rig, transport = musician.rig, musician.window.findChild(Controller).transport
+    rig, transport = musician.rig, musician.window.findChild(PlaybackController).transport
     rig.deliver = transport.deliver
     musician.click(*tab(musician, 2))
     musician.press("Space")
     transport.toggle_loop()
     rig.wait(60)
-    assert transport.playing and musician.window.strip.tabs.currentIndex() == 2
+    assert transport.playing and musician.window.section_tabs.tabs.currentIndex() == 2
 
 
 def storm(musician, seed, count):
     rng = Random(seed)
-    for act in islice(whims(musician, rng), count):
+    for act in islice(random_actions(musician, rng), count):
         act()
         if rng.random() < 0.15:
             musician.press(rng.choice(("Alt+PgUp", "Alt+PgDown")))

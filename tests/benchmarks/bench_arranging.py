@@ -101,7 +101,7 @@ def bench_window():
     from tests.benchmarks.bench_window import bench_pins, open_piece, private_home, studio
 
     with private_home(), studio() as musician:
-        workspace, sections = musician.workspace, musician.window.strip.sections
+        workspace, sections = musician.workspace, musician.window.section_tabs.sections
         open_piece(musician, 16)
         recompose(workspace, "Style", style="hymnal")
         musician.rest()

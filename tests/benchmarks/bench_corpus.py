@@ -41,7 +41,7 @@ def through_the_window(musician, folder, what):
 
 def without_the_window(folder, what):
     from chimp_studio.corpus.bach import bach
-    from chimp_studio.corpus.copies import Corpus, find_copies
+    from chimp_studio.corpus.copies import Collections, find_copies
     from chimp_studio.corpus.index import Collection
     from chimp_studio.corpus.limits import CopyLimits
     from chimp_studio.formats.folder import read_folder
@@ -52,7 +52,7 @@ def without_the_window(folder, what):
     row(f"Command line: train on {what}", command("train", folder, "-o", style, statuses=(0,)), "120 s")
     checked = library(
         lambda score: find_copies(
-            score, Corpus([Collection.of("folder", read_folder(folder)[0])]), CopyLimits()
+            score, Collections([Collection.of("folder", read_folder(folder)[0])]), CopyLimits()
         ),
         [bach()[piece.stem]],
     )

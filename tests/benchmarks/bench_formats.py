@@ -64,8 +64,8 @@ def refusals(folder):
 
 
 def through_the_window(musician, folder, bars):
-    from chimp_studio.ui.exporting_errand import export
-    from chimp_studio.ui.importing import import_file
+    from chimp_studio.ui.files.export_job import export
+    from chimp_studio.ui.files.importing import import_file
 
     window = musician.window
 

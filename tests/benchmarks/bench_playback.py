@@ -32,9 +32,9 @@ from chimp_studio.playback.rendering import render_wav
 from chimp_studio.playback.reports import KeyMoved
 from chimp_studio.playback.settings import SILENCE, WHOLE_PIECE
 from chimp_studio.playback.timing import TempoMap
-from chimp_studio.playback.transcription import GRIDS, Stroke, quantise
-from chimp_studio.ui.exporting_errand import export
-from chimp_studio.ui.playing.controller import Controller
+from chimp_studio.playback.transcription import GRIDS, PlayedNote, quantise
+from chimp_studio.ui.files.export_job import export
+from chimp_studio.ui.playing.controller import PlaybackController
 from chimp_studio.workspace import Workspace
 from chimp_studio.workspace.recording import Recording
 from chimp_studio.workspace.transport import Transport
@@ -60,7 +60,7 @@ def chorale(bars):
 
 def transport_of(musician, project, **settings):
     """Open a piece beside its score, and wait for its port."""
-    transport = musician.window.findChild(Controller).transport
+    transport = musician.window.findChild(PlaybackController).transport
     musician.workspace.load(project)
     musician.window.set_view("both")
     transport.configure(**{"output": None} | settings)
@@ -282,7 +282,7 @@ def recording(musician, project):
     """The tune played back as keys, a little off the beat."""
     score, draw = project.score, random.Random(1)
     strokes = [
-        Stroke(note.pitch, note.start / 96, note.start + draw.uniform(-4, 4), note.end - 6.0)
+        PlayedNote(note.pitch, note.start / 96, note.start + draw.uniform(-4, 4), note.end - 6.0)
         for note in score.sounding(0)
     ]
     what = f"Recording, {len(score.bars)} bars"
@@ -322,7 +322,7 @@ def main():
                 wav(musician, project, folder)
                 recording(musician, project)
             # Each player is closed after use, so that the next finds the server that is running then.
-            musician.window.findChild(Controller).transport.close()
+            musician.window.findChild(PlaybackController).transport.close()
             with closing(Jack(JACK_PERIOD)) as jack:
                 os.environ["JACK_DEFAULT_SERVER"] = jack.name
                 for project in (usual, tenfold):

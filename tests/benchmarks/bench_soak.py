@@ -13,15 +13,15 @@ LONGEST = 40  # bars; the edits add more than they delete
 
 def main(minutes):
     from chimp_studio.document.bars import set_bar_count
-    from chimp_studio.ui.playing.controller import Controller
-    from tests.ui.whims import whims
+    from chimp_studio.ui.playing.controller import PlaybackController
+    from tests.ui.random_actions import random_actions
 
     errors, readings, count = [], [], 0
     sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
     with private_home(), studio() as musician:
-        workspace, transport = musician.workspace, musician.window.findChild(Controller).transport
+        workspace, transport = musician.workspace, musician.window.findChild(PlaybackController).transport
         musician.press("F6")
-        acts, start = whims(musician, Random(9)), time.monotonic()
+        acts, start = random_actions(musician, Random(9)), time.monotonic()
         for sixth in range(1, 7):
             while time.monotonic() - start < 10 * minutes * sixth:
                 if not transport.playing:

@@ -91,7 +91,7 @@ def open_piece(musician, bars, choir="SATB"):
 
 
 def engraved(view, tick):
-    spans = (strip.system.columns for strip, _ in view.placed_strips())
+    spans = (strip.system.columns for strip, _ in view.placed_pictures())
     return view.up_to_date and any(columns[0][0] <= tick < columns[-1][0] for columns in spans)
 
 
@@ -301,12 +301,12 @@ def studio():
 
     from chimp_studio import formats
     from chimp_studio.files import resource
-    from chimp_studio.ui.studio import Studio
+    from chimp_studio.ui.studio import StudioWindow
     from chimp_studio.workspace import Workspace
     from tests.ui.musician import Musician
 
     application = QApplication([])
-    window = Studio(Workspace(formats.read(resource("examples/welcome.chimp")).project))
+    window = StudioWindow(Workspace(formats.read(resource("examples/welcome.chimp")).project))
     window.guard = None
     window.resize(1280, 720)
     musician = Musician(window)

@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 
 from chimp_studio.document import words_setting, words_writing
-from chimp_studio.document.words import Shape, with_words
+from chimp_studio.document.words import TuneShape, with_words
 from chimp_studio.music import Key, Meter
 from chimp_studio.text.controls import WordControls
 from chimp_studio.text.lyrics.stanza import write_stanza
@@ -36,7 +36,7 @@ TEXTS = Path(__file__).parents[3] / "shared" / "data" / "texts"
 PINS = ["light", "grace", "river", "morning", "mercy", "snow", "alone", "today", "robot", "rejoice", "stone"]
 ITEMS = PINS * 3
 FULL = "--full" in sys.argv
-SHAPE = Shape(Key(), Meter())
+SHAPE = TuneShape(Key(), Meter())
 RANDOM = Random(1)
 NUMBERS = itertools.count()
 

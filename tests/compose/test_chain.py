@@ -9,7 +9,7 @@ from chimp_studio.harmony import rules
 from chimp_studio.harmony.sonorities import masks
 from chimp_studio.models.controls import Controls
 from chimp_studio.models.studio import critic, lattice, voicings
-from chimp_studio.models.studio.chain import Chain
+from chimp_studio.models.studio.chain import ChordChain
 from chimp_studio.models.studio.constraints import BeatConstraints
 from chimp_studio.models.studio.grid import notes_of, read_grid, with_fixed
 from chimp_studio.models.studio.layout import layout_of
@@ -44,7 +44,7 @@ def test_marginals_equal_an_enumeration_of_every_path_scored_feature_by_feature(
     weights.tables["movers"][0] = 0  # the chain counts movers only where chords follow the tune
     grid = grid_of(frame(1, "E minor", choir=choir))
     found = random_lattice(choir, grid, 4, rng)
-    chain = Chain(Weights(voicings.SHAPES), weights, costs, strict=False)
+    chain = ChordChain(Weights(voicings.SHAPES), weights, costs, strict=False)
     trellis = chain.trellis(
         found, np.zeros(4 * len(grid)), BeatConstraints.of_ranges(found.layout, len(grid))
     )

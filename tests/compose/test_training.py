@@ -111,7 +111,7 @@ def test_a_take_written_in_advance_is_not_used_once_its_style_is_trained_again(s
     project = Project(frame(4), Controls(style=str(path), style_weight=1))
     task = take_task(project)
     old = tasks.perform(project, (task,))
-    tasks.foresee(project, task)
+    tasks.precompute(project, task)
     path.write_bytes(encode(built_in("bach")))
     os.utime(path, (0, 0))
     assert tasks.perform(project, (task,)) == tasks.perform(project, (task,)) != old

@@ -7,7 +7,7 @@ import pytest
 
 from chimp_studio.corpus.bach import bach, tune_families
 from chimp_studio.corpus.catalogue import BACH, index_path
-from chimp_studio.corpus.copies import Corpus, excesses, find_copies, source_passage
+from chimp_studio.corpus.copies import Collections, excesses, find_copies, source_passage
 from chimp_studio.corpus.index import Collection, index, packed
 from chimp_studio.corpus.limits import CopyLimits
 from chimp_studio.corpus.views import TRIOS, TUNE
@@ -58,7 +58,7 @@ def test_invented_music_copies_nothing():
 @pytest.mark.parametrize("pitches", [(), (60,), (REST, REST), (60, REST, 62)])
 def test_next_to_no_music_is_no_trouble(pitches):
     score = tune(*pitches)
-    corpus = Corpus([*corpus_of(Controls()), Collection.of("folder", {"little": score})])
+    corpus = Collections([*corpus_of(Controls()), Collection.of("folder", {"little": score})])
     assert find_copies(score, corpus, CopyLimits()) == excesses(score, corpus, CopyLimits(), 0, QUARTER) == []
 
 
@@ -98,7 +98,7 @@ def test_excesses_are_the_unpinned_runs_of_one_note_too_many_that_touch_the_span
         and within(run, start, end)
         and not all(n.pinned for n in run)
     ]
-    corpus = Corpus([Collection.of("folder", {"source": source})])
+    corpus = Collections([Collection.of("folder", {"source": source})])
     found = excesses(replace(mine, voices=(line, (), (), ())), corpus, CopyLimits(4), start, end)
     assert [excess.ticks for excess in found] == expected
 
@@ -107,7 +107,7 @@ def test_a_stock_phrase_is_no_copy_of_a_folk_tune_but_a_rare_one_is():
     rng = random.Random(0)
     scale, rare = [60, 62, 64, 65, 67, 65, 64, 62] * 2 + [60], [rng.randint(55, 75) for _ in range(17)]
     tunes = {str(n): tune(rng.randint(50, 70), *scale) for n in range(100)} | {"rare": tune(*rare)}
-    corpus = Corpus([Collection.of("folk", tunes)])
+    corpus = Collections([Collection.of("folk", tunes)])
     assert [copy.source for copy in find_copies(tune(*scale, *rare), corpus, CopyLimits())] == ["rare"]
     stock, odd = find_copies(tune(*scale, 90, *rare), corpus, CopyLimits(), shortest=10)
     assert not stock.over_limit and stock.chance > 0.5 and odd.chance < 1e-3

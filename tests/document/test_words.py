@@ -8,7 +8,7 @@ from chimp_studio.compose.takes import compose
 from chimp_studio.document import words, words_setting, words_writing
 from chimp_studio.document.project import Project
 from chimp_studio.document.revising import with_controls, with_score
-from chimp_studio.document.words import Shape
+from chimp_studio.document.words import TuneShape
 from chimp_studio.errors import InputError
 from chimp_studio.music import QUARTER, Key, Meter, Note, PhraseEnd, Score, lay_bars
 from chimp_studio.text.controls import Hint, WordControls
@@ -28,7 +28,7 @@ def composed(project):
 
 @cache
 def hymn():
-    like, shape = Project(Score(()), words=psalms()), Shape(Key(), FOUR, "ABAC")
+    like, shape = Project(Score(()), words=psalms()), TuneShape(Key(), FOUR, "ABAC")
     return composed(words_setting.frame_for_hymn(like, metre_lines("CM"), 2, shape)[0])
 
 
@@ -62,7 +62,7 @@ def test_a_whole_hymn_has_different_verses_on_one_tune():
 @pytest.mark.parametrize("meter", [FOUR, Meter(3, 4), Meter(6, 8)])
 def test_words_first_puts_every_stress_on_a_strong_beat(meter):
     second = "Through many dangers, toils and snares,\nI have already come;"
-    project = composed(words_setting.frame_for_words(hymn(), f"{GRACE}\n{second}", Shape(Key(), meter)))
+    project = composed(words_setting.frame_for_words(hymn(), f"{GRACE}\n{second}", TuneShape(Key(), meter)))
     assert rows(project) == GRACE.splitlines() and rows(project, 1) == second.splitlines()
     assert [line.beats for line in frame(project.score, 0).lines] == ["01010101", "010101"] * 2
     assert is_struck(project.score) and all(syllable.pinned for syllable in project.score.verses[0])
@@ -70,7 +70,7 @@ def test_words_first_puts_every_stress_on_a_strong_beat(meter):
 
 def test_a_verse_with_a_syllable_more_gets_a_note_for_it():
     text = "The day is past and gone\n\nThe day is past and it's gone"
-    score = composed(words_setting.frame_for_words(hymn(), text, Shape(Key(), FOUR))).score
+    score = composed(words_setting.frame_for_words(hymn(), text, TuneShape(Key(), FOUR))).score
     assert [*map(len, score.verses)] == [6, 7] and is_struck(score)
 
 
@@ -146,7 +146,7 @@ def test_a_copy_is_found_across_lines_with_its_source():
 
 
 def test_lines_are_found_in_words_that_do_not_mark_them():
-    score = words_setting.frame_for_words(hymn(), GRACE, Shape(Key(), FOUR)).score
+    score = words_setting.frame_for_words(hymn(), GRACE, TuneShape(Key(), FOUR)).score
     verse = tuple(syllable._replace(ends_line=False) for syllable in score.verses[0])
     assert text_of(verse, replace(score, phrases=())) == GRACE.strip()
 

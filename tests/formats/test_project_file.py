@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from chimp_studio import formats
-from chimp_studio.document.mixer import Mixer, Strip
+from chimp_studio.document.mixer import ChannelStrip, Mixer
 from chimp_studio.document.project import Project, Take
 from chimp_studio.errors import InputError
 from chimp_studio.models.controls import ORDERS, Ban, Controls, CopyLimits, Link, Manner, Passage
@@ -155,7 +155,9 @@ def full_project():
         scripture=False,
         books=("psalter.txt",),
     )
-    mixer = Mixer(tuple(Strip(4 + voice, 52, 90, 30 * voice, voice == 1, voice == 2) for voice in range(4)))
+    mixer = Mixer(
+        tuple(ChannelStrip(4 + voice, 52, 90, 30 * voice, voice == 1, voice == 2) for voice in range(4))
+    )
     return Project(
         score,
         controls,
@@ -195,7 +197,7 @@ def five_voices():
     )
     # A book that was not found keeps its reference.
     words = replace(old.words, books=("*5c01d9e2a7b4/../*3f/psalter.txt",), about="an evening by the sea")
-    mixer = Mixer((Strip(9, 53, 80, 64), *old.mixer.strips))
+    mixer = Mixer((ChannelStrip(9, 53, 80, 64), *old.mixer.strips))
     return Project(
         score, controls, words, mixer, (Take("Take 1", Region(48, 192, (4,)), ((), *old.takes[0].voices)),)
     )

@@ -18,7 +18,7 @@ THOROUGH = 24
 
 folder, seconds = Path(sys.argv[1]), sys.argv[2]
 with atheris.instrument_imports(include=["chimp_studio.formats", "chimp_studio.models.studio.style"]):
-    from tests.fuzzing import demands, mutations
+    from tests.fuzzing import checks, mutations
 
     for name in ("importing", "abc", "kern", "midi", "musicxml"):
         import_module(f"chimp_studio.formats.reading.{name}")
@@ -39,7 +39,7 @@ def try_one(data):
     path.write_bytes(data)
     signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
     try:
-        if demands.open_and_use(path, thoroughly=crc32(data) % THOROUGH == 0):
+        if checks.open_and_use(path, thoroughly=crc32(data) % THOROUGH == 0):
             opened.append(data)
     except (Exception, Hang) as error:
         frames = traceback.extract_tb(error.__traceback__)

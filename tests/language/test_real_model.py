@@ -18,7 +18,7 @@ from chimp_studio.text.singing.underlay import text_of
 from chimp_studio.text.stanzas import Request
 from chimp_studio.text.verse import metre_lines
 from chimp_studio.text.wordplay.mnemonics import mnemonics
-from chimp_studio.ui.studio import Studio
+from chimp_studio.ui.studio import StudioWindow
 from chimp_studio.workspace import Workspace
 from tests.language.checking import faults, scripture_runs, with_demands
 from tests.language.encoder import guess_subjects
@@ -94,7 +94,7 @@ def test_the_command_line_writes_about_a_name_that_the_model_lacks(capsys):
 
 
 def test_a_worker_writes_and_is_stopped_and_gives_its_memory_back(qtbot):
-    window = Studio(Workspace(chorale()), Rig().launch)
+    window = StudioWindow(Workspace(chorale()), Rig().launch)
     window.guard = None
     poet, controller = Musician(window), window.words.controller
     try:

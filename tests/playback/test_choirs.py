@@ -10,7 +10,7 @@ from chimp_studio.formats.validation import flaws
 from chimp_studio.playback.rendering import render
 from chimp_studio.playback.reports import Harmonized
 from chimp_studio.playback.transcription import spread
-from chimp_studio.workspace.recording import Performance
+from chimp_studio.workspace.recording import LivePerformance
 from tests.pieces import plain_chords
 from tests.playback.listening import has_pitch
 from tests.playback.rig import Rig
@@ -56,7 +56,7 @@ def test_live_harmony_and_endless_verses_are_asked_for_the_whole_choir():
 
 
 def test_a_performance_is_kept_for_the_choir_that_sang_it():
-    performance, choir = Performance(), plain_chords("SAB").score.choir
+    performance, choir = LivePerformance(), plain_chords("SAB").score.choir
     performance.add(Harmonized(0.0, (72, 64, 48)), 1, choir)
     kept = performance.as_project(plain_chords("SSATB"))
     assert (kept.score.choir, kept.score.tune, list(flaws(kept))) == (choir, 1, [])

@@ -6,7 +6,7 @@ import pytest
 
 from chimp_studio import formats
 from chimp_studio.cli import main
-from chimp_studio.cli.endings import Stopped
+from chimp_studio.cli.endings import StopSignal
 from chimp_studio.playback import remote
 from tests.playback.rig import line, piece
 
@@ -23,7 +23,7 @@ def play(rig, monkeypatch, tmp_path):
         def wait(self, timeout=None):
             rig.wait(timeout)
             if rig.now > 120:
-                raise Stopped(signal.SIGINT)
+                raise StopSignal(signal.SIGINT)
 
     monkeypatch.setattr("chimp_studio.cli.play.Event", Waiting)
     monkeypatch.setattr("chimp_studio.cli.play.sleep", rig.wait)

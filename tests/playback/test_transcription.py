@@ -10,7 +10,7 @@ from chimp_studio.music import Meter, Note
 from chimp_studio.playback.transcription import (
     GRIDS,
     PlayedChord,
-    Stroke,
+    PlayedNote,
     performance_score,
     quantise,
     spread,
@@ -21,7 +21,7 @@ SCORE = piece(line(*[60] * 16)).score
 
 
 def written(played, grid="eighth", voice=0, score=SCORE):
-    strokes = [Stroke(pitch, start / 48, start, end) for pitch, start, end in played]
+    strokes = [PlayedNote(pitch, start / 48, start, end) for pitch, start, end in played]
     return [(singer, *note[:3]) for singer, note in quantise(strokes, score, GRIDS[grid], voice)]
 
 

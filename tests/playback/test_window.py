@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 from chimp_studio.document.mixer import SOUNDS
 from chimp_studio.ui import playing
 from chimp_studio.ui.playing.bar import LoopLane, TransportBar
-from chimp_studio.ui.playing.controller import Controller
+from chimp_studio.ui.playing.controller import PlaybackController
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import Workspace
 from tests.pieces import plain_chords
@@ -23,7 +23,7 @@ def open_window(qtbot, rig, monkeypatch, tmp_path):
         window = MainWindow(Workspace(HYMN, inline=True))
         qtbot.addWidget(window)
         playing.install(window, rig.launch)
-        window.transport = window.findChild(Controller).transport
+        window.transport = window.findChild(PlaybackController).transport
         window.transport.player.look()
         rig.deliver = window.transport.deliver
         with qtbot.waitActive(window):

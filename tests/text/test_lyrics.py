@@ -7,7 +7,7 @@ import pytest
 from chimp_studio.errors import InputError
 from chimp_studio.text.lyrics.stanza import write_stanza
 from chimp_studio.text.lyrics.suggestions import suggest
-from chimp_studio.text.lyrics.weights import likest
+from chimp_studio.text.lyrics.weights import closest_token
 from chimp_studio.text.model import grammar
 from chimp_studio.text.model.grammar import LineKind
 from chimp_studio.text.model.library import open_library
@@ -170,6 +170,8 @@ def test_the_words_that_fit_are_ranked_and_keep_the_rhyme():
 def test_the_grammar_sees_a_whole_clause(line, kind):
     library = open_library(psalms())
     assert (
-        grammar.classify("".join(library.letters[likest(library.corpus, word)] for word in line.split()))
+        grammar.classify(
+            "".join(library.letters[closest_token(library.corpus, word)] for word in line.split())
+        )
         == kind
     )

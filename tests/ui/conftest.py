@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from chimp_studio import formats
-from chimp_studio.ui.studio import Studio
+from chimp_studio.ui.studio import StudioWindow
 from chimp_studio.workspace import Workspace
 from tests.pieces import chorale
 from tests.playback.rig import Rig
@@ -19,7 +19,7 @@ def open_studio(qtbot, monkeypatch, tmp_path):
 
     def open_studio(project=None, inline=True):
         rig = Rig()
-        windows.append(Studio(Workspace(project or chorale(), inline), rig.launch))
+        windows.append(StudioWindow(Workspace(project or chorale(), inline), rig.launch))
         windows[-1].resize(1280, 720)
         musician = Musician(windows[-1])
         musician.rig = rig

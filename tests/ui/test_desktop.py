@@ -50,7 +50,7 @@ def test_a_full_disk_is_reported_and_the_window_stays_open(musician, saved, monk
     musician.will_answer("Save")
     assert not musician.window.close()
     assert "No space left" in musician.warning and formats.read(saved).project == chorale(4)
-    musician.window.rescue.tell_of_fault("Oops.")
+    musician.window.autosave.report_fault("Oops.")
     assert musician.warning == "Save your work now. Oops."
     musician.until(lambda: "cannot be saved automatically" in musician.warning)
 
@@ -102,10 +102,10 @@ def test_any_file_name_stays_text_through_rescue_and_saving(musician, open_studi
     musician.window.documents.open(path)
     musician.pin(0, 79)
     musician.rest()
-    assert musician.window.rescue.leave_behind()
+    assert musician.window.autosave.close_keeping_copy()
     later = open_studio()
     asked = later.will_answer("Recover")
-    assert later.window.rescue.offer() and later.window.documents.save()
+    assert later.window.autosave.offer() and later.window.documents.save()
     assert pins(formats.read(path).project.score) == PIN
     assert later.window.documents.recent == [path] * name.isprintable()
     if name.isprintable():
@@ -155,25 +155,25 @@ def test_damaged_settings_are_ignored(open_studio, content):
 
 @pytest.mark.parametrize("changed", [False, True])
 def test_recovered_work_asks_before_replacing_a_file_that_has_changed(musician, saved, open_studio, changed):
-    assert musician.window.rescue.leave_behind()
+    assert musician.window.autosave.close_keeping_copy()
     if changed:
         formats.write(chorale(8), saved)
     later = open_studio()
     asked = later.will_answer("Recover", *["Replace it"] * changed)
-    assert later.window.rescue.offer() and later.window.documents.save()
+    assert later.window.autosave.offer() and later.window.documents.save()
     assert len(asked) == 1 + changed and pins(formats.read(saved).project.score) == PIN
 
 
 def test_a_rescue_copy_that_names_no_file_is_recovered_untitled(musician):
     formats.write(chorale(4), user_folder("rescue") / "old.chimp")
     musician.will_answer("Recover")
-    assert musician.window.rescue.offer() and musician.workspace.modified
+    assert musician.window.autosave.offer() and musician.workspace.modified
     assert (musician.workspace.project, musician.workspace.path) == (chorale(4), None)
 
 
 def test_a_damaged_rescue_copy_is_set_aside_once(musician):
     (user_folder("rescue") / "old.chimp").write_bytes(b"{")
-    assert not musician.window.rescue.offer() and "old.damaged" in musician.warning
+    assert not musician.window.autosave.offer() and "old.damaged" in musician.warning
     assert not list(user_folder("rescue").glob("*.chimp"))
 
 

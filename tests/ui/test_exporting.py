@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QDialogButtonBox
 from chimp_studio import formats
 from chimp_studio.document.pins import pin_note
 from chimp_studio.music import QUARTER, Note
-from chimp_studio.ui import exporting, exporting_dialog
-from chimp_studio.ui.exporting_errand import export
-from chimp_studio.ui.exporting_print import print_score
+from chimp_studio.ui.files import export_dialog, export_menu
+from chimp_studio.ui.files.export_job import export
+from chimp_studio.ui.files.printing import print_score
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import Workspace
 from tests.formats.pieces import hymn, sounds
@@ -20,16 +20,14 @@ def window(qtbot, tmp_path, monkeypatch):
     monkeypatch.setenv("CHIMP_STUDIO_HOME", str(tmp_path))
     window = MainWindow(Workspace(hymn(48), inline=True))
     qtbot.addWidget(window)
-    exporting.install(window)
+    export_menu.install(window)
     return window
 
 
 def test_the_dialog_exports_what_was_chosen(window, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        exporting_dialog, "choose_destination", lambda *asked: tmp_path / (asked[2] + asked[4])
-    )
+    monkeypatch.setattr(export_dialog, "choose_destination", lambda *asked: tmp_path / (asked[2] + asked[4]))
     window.commands["export"].trigger()
-    dialog = window.findChild(exporting_dialog.ExportDialog)
+    dialog = window.findChild(export_dialog.ExportDialog)
     dialog.kind.show_value(".musicxml")
     dialog.staves.show_value("open")
     dialog.findChild(QDialogButtonBox).accepted.emit()

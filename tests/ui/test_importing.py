@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from chimp_studio.ui.importing import import_file
-from chimp_studio.ui.importing_dialog import ImportDialog
+from chimp_studio.ui.files.import_dialog import ImportDialog
+from chimp_studio.ui.files.importing import import_file
 from chimp_studio.ui.style_field import remember_style, remembered_style
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import Workspace

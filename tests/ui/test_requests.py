@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from chimp_studio import formats
 from chimp_studio.harmony.findings import Fault
 from chimp_studio.music import FOREVER, QUARTER
-from chimp_studio.worker import reviewing
+from chimp_studio.worker import analysis_jobs
 from tests.pieces import ALL
 
 BAR = 4 * QUARTER
@@ -69,8 +69,10 @@ def test_a_selection_bounds_a_typed_symbol(musician):
 
 
 def test_the_banner_tells_once_of_each_request_that_had_to_give(musician, monkeypatch):
-    faults, told, review = [Fault("parallels", 0, (0, 1), "Parallel fifths.")], [], reviewing.harmony
-    monkeypatch.setattr(reviewing, "harmony", lambda project: review(project)._replace(faults=list(faults)))
+    faults, told, review = [Fault("parallels", 0, (0, 1), "Parallel fifths.")], [], analysis_jobs.harmony
+    monkeypatch.setattr(
+        analysis_jobs, "harmony", lambda project: review(project)._replace(faults=list(faults))
+    )
     musician.workspace.warned.connect(told.append)
 
     def edit():

@@ -68,7 +68,7 @@ def test_a_wait_that_is_cancelled_keeps_the_window_and_the_save(musician, saved,
 @pytest.mark.parametrize("name", ["hymn.chimp", "other.chimp"])
 def test_recovering_work_does_not_drop_the_file_that_was_named(musician, saved, open_studio, name):
     formats.write(chorale(2), saved.with_name("other.chimp"))
-    assert musician.window.rescue.leave_behind()
+    assert musician.window.autosave.close_keeping_copy()
     later, other = open_studio(), name != saved.name
     asked = later.will_answer("Recover", *["Save"] * other)
     launch.welcome(later.window, saved.with_name(name))
@@ -81,7 +81,7 @@ def test_recovered_work_still_has_its_books(musician, open_studio, tmp_path):
     (book := tmp_path / "psalter.txt").write_text("The morning wakes the sleeping hill")
     project = replace(chorale(2), words=replace(chorale(2).words, books=(str(book),)))
     musician.workspace.load(project, unsaved=True)
-    assert musician.window.rescue.leave_behind()
+    assert musician.window.autosave.close_keeping_copy()
     later = open_studio()
     later.will_answer("Recover")
-    assert later.window.rescue.offer() and later.workspace.project == project
+    assert later.window.autosave.offer() and later.workspace.project == project

@@ -5,7 +5,7 @@ from random import Random
 
 from chimp_studio.formats import project_file
 from tests.pieces import chorale, pins
-from tests.ui.whims import whims
+from tests.ui.random_actions import random_actions
 
 
 def test_every_pin_holds_and_the_screen_matches_the_document(open_studio):
@@ -26,7 +26,7 @@ def test_every_pin_holds_and_the_screen_matches_the_document(open_studio):
 
     checked = []
     workspace.changed.connect(watch)
-    for count, act in enumerate(islice(whims(musician, Random(5)), 2000), 1):
+    for count, act in enumerate(islice(random_actions(musician, Random(5)), 2000), 1):
         act()
         if count % 100 == 0:
             assert musician.screen_is_true()

@@ -42,7 +42,7 @@ def test_the_rules_are_chosen_and_the_marks_drawn(open_studio):
     view = musician.window.score_view
     musician.until(lambda: view.up_to_date)
     assert view.printing.marks == "textbook,-parallels"
-    assert any(b'class="mark"' in strip.system.svg for strip in view.strips.values())
+    assert any(b'class="mark"' in picture.system.svg for picture in view.pictures.values())
 
 
 def test_another_chord_is_heard_in_place_and_used(musician):

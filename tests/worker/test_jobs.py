@@ -6,7 +6,7 @@ import pytest
 from chimp_studio.worker.jobs import Jobs, WorkerError
 from tests.pieces import chorale
 
-CHORES = "tests.worker.chores:"
+SAMPLE_JOBS = "tests.worker.sample_jobs:"
 
 
 @pytest.fixture
@@ -44,8 +44,8 @@ def test_only_the_latest_job_of_a_channel_is_answered(jobs, heard):
 
 
 def test_progress_refusals_and_bugs_arrive_in_order(jobs, heard):
-    jobs.submit("a", CHORES + "count", done=heard.append, progress=heard.append)
-    jobs.submit("b", CHORES + "refuse", done=heard.append)
+    jobs.submit("a", SAMPLE_JOBS + "count", done=heard.append, progress=heard.append)
+    jobs.submit("b", SAMPLE_JOBS + "refuse", done=heard.append)
     jobs.submit("c", "operator:truediv", 1, 0, done=heard.append)
     with pytest.raises(WorkerError, match="ZeroDivisionError"):
         jobs.settle()
@@ -54,17 +54,17 @@ def test_progress_refusals_and_bugs_arrive_in_order(jobs, heard):
 
 def test_what_a_job_leaves_alone_is_not_sent_back(real, heard):
     for project in (chorale(8), chorale(4)):
-        real.submit("a", CHORES + "retitle", project, "New", done=heard.append)
+        real.submit("a", SAMPLE_JOBS + "retitle", project, "New", done=heard.append)
         real.settle()
         assert heard[-1].score.title == "New" and heard[-1].score.voices is project.score.voices
 
 
 def test_a_worker_that_dies_at_work_or_at_rest_is_replaced(real, heard, tmp_path):
-    real.submit("a", CHORES + "die_once", tmp_path / "marker", done=heard.append)
-    real.submit("b", CHORES + "retitle", chorale(), "One", done=heard.append)
+    real.submit("a", SAMPLE_JOBS + "die_once", tmp_path / "marker", done=heard.append)
+    real.submit("b", SAMPLE_JOBS + "retitle", chorale(), "One", done=heard.append)
     real.settle()
     psutil.Process(real.workers["analyst"].pid).kill()
-    real.submit("b", CHORES + "retitle", chorale(), "Two", done=heard.append)
+    real.submit("b", SAMPLE_JOBS + "retitle", chorale(), "Two", done=heard.append)
     real.settle()
     assert heard[0] == "alive" and [project.score.title for project in heard[1:]] == ["One", "Two"]
 
@@ -75,7 +75,7 @@ def test_a_job_that_always_kills_its_worker_is_given_up(real, heard):
 
 
 def test_an_aborted_job_does_not_hold_up_the_next(real, heard):
-    real.submit("a", CHORES + "dawdle", done=heard.append, progress=lambda: heard.append("begun"))
+    real.submit("a", SAMPLE_JOBS + "dawdle", done=heard.append, progress=lambda: heard.append("begun"))
     while not heard:
         real.settle(seconds=0.05)
     real.abort("a")
@@ -89,7 +89,7 @@ def test_a_value_that_cannot_cross_the_pipe_is_a_bug_that_spoils_no_later_job(re
         real.submit("a", function, *arguments, done=heard.append)
         with pytest.raises(WorkerError, match="pickle"):
             real.settle()
-        real.submit("a", CHORES + "retitle", project, "After", done=heard.append)
+        real.submit("a", SAMPLE_JOBS + "retitle", project, "After", done=heard.append)
         assert real.settle() and heard[-1].score.title == "After"
 
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from chimp_studio.compose.arranging import descant_costs as costs
-from chimp_studio.compose.arranging.descant_grid import Moments, read_moments
+from chimp_studio.compose.arranging.descant_grid import DescantMoments, read_moments
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.models.controls import Ban
 from chimp_studio.music import QUARTER, REST, Line, Note, Score, Voice, note_at, overlay, within
@@ -66,7 +66,7 @@ def write_descant(
     return line
 
 
-def _pitches_at(line: Line, moments: Moments) -> Array:
+def _pitches_at(line: Line, moments: DescantMoments) -> Array:
     return np.array(
         [note.pitch if (note := note_at(line, tick)) else REST for tick in moments.start.tolist()]
     )
@@ -75,7 +75,7 @@ def _pitches_at(line: Line, moments: Moments) -> Array:
 def _search(
     harmony: Score,
     voice: Voice,
-    moments: Moments,
+    moments: DescantMoments,
     present: Line,
     fixed: Line,
     bans: list[Ban],
@@ -112,7 +112,7 @@ def _search(
 
 
 def _line_round(
-    peak: Note, harmony: Score, moments: Moments, pitch: Array, notes: Array, tones: Array
+    peak: Note, harmony: Score, moments: DescantMoments, pitch: Array, notes: Array, tones: Array
 ) -> Array:
     """The cheapest line that rises and falls round its high point, and stays under it elsewhere."""
     there = (peak.start <= moments.start) & (moments.start < peak.end)
@@ -151,7 +151,7 @@ def cheapest_path(notes: Array, steps: Array, skips: Array, shapes: Array) -> li
 def _climaxes(
     harmony: Score,
     voice: Voice,
-    moments: Moments,
+    moments: DescantMoments,
     pitch: Array,
     notes: Array,
     rng: np.random.Generator | None,
@@ -172,7 +172,7 @@ def _climaxes(
     return [divmod(int(each), len(pitch)) for each in unfit.argsort(axis=None)[:_CLIMAXES_TRIED]]
 
 
-def _contour(harmony: Score, moments: Moments, peak: Note) -> Array:
+def _contour(harmony: Score, moments: DescantMoments, peak: Note) -> Array:
     """Waves about a line of the hymn long, which mount towards the high point and have a crest there."""
     waves = max(2, round(len(harmony.voices[harmony.tune]) / _NOTES_IN_WAVE))
     depth = np.interp(moments.start, (0, peak.start + 1), (_OPENING_DEPTH, _LATE_DEPTH))
@@ -182,7 +182,7 @@ def _contour(harmony: Score, moments: Moments, peak: Note) -> Array:
     )
 
 
-def _notes(moments: Moments, path: Array) -> list[Note]:
+def _notes(moments: DescantMoments, path: Array) -> list[Note]:
     struck = moments.syllable | np.append(True, path[1:] != path[:-1])
     # A note that would be repeated on a weak beat, only to move on, is dotted: its syllable comes late.
     for at in range(1, len(path) - 1):

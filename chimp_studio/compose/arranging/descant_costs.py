@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from chimp_studio.compose.arranging.descant_grid import Moments
+from chimp_studio.compose.arranging.descant_grid import DescantMoments
 from chimp_studio.harmony import rules
 from chimp_studio.harmony.sonorities import CLASS, FAMILY, KIND, ROOT, Array, holds
 from chimp_studio.harmony.vocabulary import DOMINANT, MAJOR_SEVENTH, MINOR, transposed
@@ -42,11 +42,11 @@ _LEAP_UNRECOVERED, _TWO_LEAPS, _THRICE = 1.2, 0.6, 0.2
 _TURNING_BACK, _NEIGHBOUR_NOTE, _SYNCOPATION, _RUNNING_ON = 0.8, 1.8, 2.0, -0.25
 
 
-def _heard(moments: Moments) -> Array:
+def _heard(moments: DescantMoments) -> Array:
     return np.bitwise_or.reduce(moments.sounding << CLASS[moments.pitches], axis=0)
 
 
-def chord_tones(moments: Moments, pitch: Array) -> Array:
+def chord_tones(moments: DescantMoments, pitch: Array) -> Array:
     """Whether each pitch belongs to the chord, or completes it; between chords, to the last one too."""
     heard, gaps = _heard(moments)[:, None], CLASS[abs(pitch - moments.pitches[..., None])]
     grown, sung = heard | 1 << CLASS[pitch], holds(heard, CLASS[pitch])
@@ -60,14 +60,14 @@ def chord_tones(moments: Moments, pitch: Array) -> Array:
     return tones | tones[latest]
 
 
-def _roles(moments: Moments, pitch: Array) -> tuple[Array, Array]:
+def _roles(moments: DescantMoments, pitch: Array) -> tuple[Array, Array]:
     """Each pitch's semitones above the root, where the chord is a plain one; and the root."""
     heard = _heard(moments)
     plain = moments.harmonic & (FAMILY[KIND[heard]] <= MAJOR_SEVENTH)
     return CLASS[pitch - ROOT[heard][:, None]] * plain[:, None], ROOT[heard]
 
 
-def _foreign(moments: Moments, pitch: Array) -> Array:
+def _foreign(moments: DescantMoments, pitch: Array) -> Array:
     """Outside the scale, as the accidentals of the moments around have altered it."""
     now = transposed(_heard(moments), -moments.tonic)
     padded = np.pad(now, 2)
@@ -79,13 +79,13 @@ def _foreign(moments: Moments, pitch: Array) -> Array:
     return ~holds(now[:, None], degree) & (~usual | sharpened | flattened)
 
 
-def note_costs(moments: Moments, tune: int, pitch: Array, tones: Array) -> Array:
+def note_costs(moments: DescantMoments, tune: int, pitch: Array, tones: Array) -> Array:
     gaps, sounding = pitch - moments.pitches[..., None], moments.sounding[..., None]
     degree, minor = CLASS[pitch - moments.tonic[:, None]], moments.minor[:, None]
     sung, (roles, _) = holds(_heard(moments)[:, None], CLASS[pitch]), _roles(moments, pitch)
     accented = (moments.strength >= 2) | moments.closing
     discord = np.where(moments.harmonic, _DISCORD + _DISCORD_ON_ACCENT * accented, _PASSING)[:, None]
-    interval = rules.Interval(gaps, degree, minor, moments.free[:, None])
+    interval = rules.OffBeatInterval(gaps, degree, minor, moments.free[:, None])
     above = gaps[tune]
     return (
         ~tones * discord
@@ -102,7 +102,9 @@ def note_costs(moments: Moments, tune: int, pitch: Array, tones: Array) -> Array
     )
 
 
-def _motion(moments: Moments, pitch: Array, voices: list[int], apart: int) -> tuple[rules.Motion, Array]:
+def _motion(
+    moments: DescantMoments, pitch: Array, voices: list[int], apart: int
+) -> tuple[rules.Motion, Array]:
     """Against some voices, on a first axis, from each moment to one further on; and where they sound."""
     lower, sounding = moments.pitches[voices, :, None, None], moments.sounding[voices, :, None, None]
     outer = (np.array(voices) == len(moments.pitches) - 1)[:, None, None, None]
@@ -111,7 +113,7 @@ def _motion(moments: Moments, pitch: Array, voices: list[int], apart: int) -> tu
     return motion, sounding[:, :-apart] & sounding[:, apart:]
 
 
-def step_costs(moments: Moments, tune: int, pitch: Array, tones: Array) -> Array:
+def step_costs(moments: DescantMoments, tune: int, pitch: Array, tones: Array) -> Array:
     """From each moment to the next."""
 
     def later(column: Array) -> Array:
@@ -149,13 +151,13 @@ def step_costs(moments: Moments, tune: int, pitch: Array, tones: Array) -> Array
     breath = (moments.closing[:-1] & ~moments.closing[1:])[:, None, None]
     return (
         within_phrase * np.where(breath, 0.5, 1)
-        + rules.cost(rules.STEPS, _RULES, rules.Step(step, degree, minor, top, bass))
+        + rules.cost(rules.STEPS, _RULES, rules.MelodicStep(step, degree, minor, top, bass))
         + np.tensordot(weights, rules.parallels.broken(motion) & sounding, 1)
         + NEVER * (moves & ~later(moments.free))
     )
 
 
-def skip_costs(moments: Moments, tune: int, pitch: Array) -> Array:
+def skip_costs(moments: DescantMoments, tune: int, pitch: Array) -> Array:
     """From each moment to the next but one: a passing note does not hide parallels from the ear."""
     motion, sounding = _motion(moments, pitch, [tune, len(moments.pitches) - 1], 2)
     passing = (~moments.harmonic[1:-1] | ~moments.tune_struck[1:-1])[:, None, None]

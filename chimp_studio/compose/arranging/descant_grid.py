@@ -12,7 +12,7 @@ from chimp_studio.music import QUARTER, REST, Line, Score, note_at, within
 _QUICKEST_SECONDS = 0.24  # of a note that a section of sopranos can still sing cleanly up high
 
 
-class Moments(NamedTuple):
+class DescantMoments(NamedTuple):
     """Time is the last axis. `pitches` and `sounding` are voice x moment.
 
     At a `syllable` the descant needs a new note, and where it is not `free` it must hold its last.
@@ -34,7 +34,7 @@ class Moments(NamedTuple):
     scale: Array
 
 
-def read_moments(harmony: Score, start: int, end: int, present: Line, fixed: Line) -> Moments | None:
+def read_moments(harmony: Score, start: int, end: int, present: Line, fixed: Line) -> DescantMoments | None:
     """Between two ticks, but for where the tune rests or a `fixed` note of the descant is a rest."""
     texture, tune = Texture(harmony, start, end), harmony.voices[harmony.tune]
     own = {tick for note in within(present, start, end) for tick in (note.start, note.end)}
@@ -64,7 +64,7 @@ def read_moments(harmony: Score, start: int, end: int, present: Line, fixed: Lin
     together = texture.struck[-1, at] & (texture.ticks[at] == ticks) & (struck > 0)
     flags = struck > 0, syllable > 0, free > 0, (strength > 0) | together | (closing > 0)
     heard = texture.pitches[:, at], texture.sounding[:, at]
-    return Moments(ticks, ends, *heard, *flags, strength, closing > 0, tonic, minor, scale)
+    return DescantMoments(ticks, ends, *heard, *flags, strength, closing > 0, tonic, minor, scale)
 
 
 def _divisions(harmony: Score, start: int, end: int) -> set[int]:

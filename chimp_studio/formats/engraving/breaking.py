@@ -22,7 +22,7 @@ _LONE_BAR = 1.0  # a stub, which only a bar too wide for any company should be
 _OVERFULL = 10.0
 
 
-class Stretch(NamedTuple):
+class Segment(NamedTuple):
     """The music from one possible break to the next. `opening` is the room for a clef and key."""
 
     tick: int
@@ -76,7 +76,7 @@ def _is_clean(score: Score, tick: int) -> bool:
     return not any(note and note.pitch != REST and note.start < tick for note in held)
 
 
-def break_systems(stretches: Sequence[Stretch], room: float, bar: int, end: int) -> tuple[list[int], float]:
+def break_systems(stretches: Sequence[Segment], room: float, bar: int, end: int) -> tuple[list[int], float]:
     """The ticks at which systems begin, and the cost. A system of no more than `bar` ticks is a stub.
 
     The last system is judged like any other, so it is as full as they are.

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from xml.etree.ElementTree import Element
 
 from chimp_studio.formats.engraving import engraver
-from chimp_studio.formats.engraving.breaking import Stretch, break_systems, places
+from chimp_studio.formats.engraving.breaking import Segment, break_systems, places
 from chimp_studio.formats.engraving.lettering import Block
 from chimp_studio.formats.engraving.marks import draw_marks
 from chimp_studio.formats.engraving.numerals import groups
@@ -88,7 +88,7 @@ class Music:
         self._drawn = [(tick, block.height / scale) for tick, block in zip(starts, blocks, strict=False)]
         return blocks
 
-    def _measured(self) -> list[Stretch]:
+    def _measured(self) -> list[Segment]:
         """The whole is engraved as one long system, with a barline wherever it may break."""
         score, printing = self._score, self._printing
         penalties = places(score, printing.lines)
@@ -97,7 +97,7 @@ class Music:
         names = _NAMES * (names_shown(score.choir, printing) and not score.headings)
         sections = {each.tick for each in score.headings}
         return [
-            Stretch(
+            Segment(
                 bar.start,
                 end - before,
                 (names + _CLEF + _SHARP * abs(score.key_at(bar.start).fifths)) * (bar.start > 0),

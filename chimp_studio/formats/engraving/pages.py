@@ -10,7 +10,7 @@ from chimp_studio.formats.engraving.breaking import break_pages
 from chimp_studio.formats.engraving.lettering import FONT, Block, text
 from chimp_studio.formats.engraving.marks import listed
 from chimp_studio.formats.engraving.music_blocks import STAFF, Music
-from chimp_studio.formats.options import STAFF_MM, Layout, Printing
+from chimp_studio.formats.options import STAFF_MM, PageLayout, Printing
 from chimp_studio.formats.writing.annotations import printed_marks
 from chimp_studio.formats.writing.sections import most_staves
 from chimp_studio.formats.writing.staves import part_of
@@ -33,7 +33,7 @@ def pages(score: Score, printing: Printing) -> list[bytes]:
     return lay_out(score, printing).pages
 
 
-def lay_out(score: Score, printing: Printing) -> Layout:
+def lay_out(score: Score, printing: Printing) -> PageLayout:
     sheets = _Sheets(score, printing)
     scale, blocks = sheets.fitted()
     starts = sheets.page_starts([block.height for block in blocks])
@@ -42,7 +42,7 @@ def lay_out(score: Score, printing: Printing) -> Layout:
         sheets.drawn(part, number, sheets.height, part is not parts[-1])
         for number, part in enumerate(parts, 1)
     ]
-    return Layout(drawn, scale * STAFF / 100)
+    return PageLayout(drawn, scale * STAFF / 100)
 
 
 def picture(score: Score, printing: Printing) -> bytes:

@@ -9,7 +9,7 @@ SPACE = 180  # between two lines of a staff
 INK, PIN_INKS = b"#000001", tuple(b"#00001%d" % voice for voice in range(max(VOICE_COUNTS)))
 
 
-class Head(NamedTuple):
+class NoteHead(NamedTuple):
     """The centre of a printed note's head, or of a rest. A tied note has several."""
 
     voice: int
@@ -27,5 +27,5 @@ class System(NamedTuple):
     height: int
     top: int
     bottom: int
-    heads: tuple[Head, ...]
+    heads: tuple[NoteHead, ...]
     columns: tuple[tuple[int, int], ...]

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from chimp_studio.formats.engraving import engraver
 from chimp_studio.formats.engraving.marks import draw_marks
-from chimp_studio.formats.engraving.system import INK, PIN_INKS, SPACE, Head, System
+from chimp_studio.formats.engraving.system import INK, PIN_INKS, SPACE, NoteHead, System
 from chimp_studio.formats.options import Printing
 from chimp_studio.formats.writing import musicxml
 from chimp_studio.formats.writing.annotations import printed_marks
@@ -83,7 +83,7 @@ def _engraved(
             x, y = _numbers(glyph, "transform")[:2]
             voice, tick = int(named[1]), int(named[2])
             pinned = any(owner == voice and start <= tick < end for owner, start, end in pins)
-            heads.append(Head(voice, tick, x + 10 * _SIDE + _HALF_HEAD, y + 10 * _ABOVE, pinned))
+            heads.append(NoteHead(voice, tick, x + 10 * _SIDE + _HALF_HEAD, y + 10 * _ABOVE, pinned))
             # Two voices in unison share a head, and the lower is drawn over the upper.
             if ink := inks.setdefault((x, y), PIN_INKS[voice]) if pinned else inks.get((x, y)):
                 glyph.set("fill", ink.decode())

@@ -21,7 +21,7 @@ _GUTTER, _NUMBER = 3.0, 1.6  # ems between columns, and for a verse's number
 _REFRAIN = "Refrain"
 
 
-class Stanza(NamedTuple):
+class PrintedStanza(NamedTuple):
     """`number` is empty for a refrain, whose first line says what it is."""
 
     number: str
@@ -65,7 +65,7 @@ def _fitting(words: str, size: float, width: float) -> float:
     return max(1, min(size, width / max(1, ems(words))))
 
 
-def with_verses_below(score: Score, underlaid: int) -> tuple[Score, list[Stanza]]:
+def with_verses_below(score: Score, underlaid: int) -> tuple[Score, list[PrintedStanza]]:
     """The score with only its first verses, and the others."""
     sung, unfolding = written_out(score), unfolding_of(score)
     if len(sung.verses) <= underlaid:
@@ -93,7 +93,7 @@ def with_verses_below(score: Score, underlaid: int) -> tuple[Score, list[Stanza]
     return replace(score, verses=kept, own_words=own), below
 
 
-def all_stanzas(score: Score) -> list[Stanza]:
+def all_stanzas(score: Score) -> list[PrintedStanza]:
     """For a words sheet. A refrain is printed once, and after that only named."""
     score = written_out(score)
     stanzas, refrains, verses = [], [], 0
@@ -124,11 +124,11 @@ def _sung_in_turn(score: Score) -> Iterator[tuple[bool, Score, tuple[Syllable, .
         yield from ((True, each, each.verses[0]) for each in refrain)
 
 
-def _stanza(score: Score, number: str, verse: tuple[Syllable, ...]) -> Stanza:
-    return Stanza(number, text_of(verse, score).split("\n"))
+def _stanza(score: Score, number: str, verse: tuple[Syllable, ...]) -> PrintedStanza:
+    return PrintedStanza(number, text_of(verse, score).split("\n"))
 
 
-def stanza_blocks(stanzas: list[Stanza], width: float, size: float, columns: int) -> list[Block]:
+def stanza_blocks(stanzas: list[PrintedStanza], width: float, size: float, columns: int) -> list[Block]:
     """Centred, in so many columns if the lines are short enough. Verses are read across."""
     if not stanzas:
         return []

@@ -5,11 +5,11 @@ from itertools import groupby, pairwise
 
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
-from chimp_studio.formats.options import Choices, Offer, Opened
+from chimp_studio.formats.options import Choices, ImportOffer, Opened
 from chimp_studio.formats.reading import assignment, markings, octaves
 from chimp_studio.formats.reading.assignment import Assigned
 from chimp_studio.formats.reading.barring import bars_of
-from chimp_studio.formats.reading.directions import Singers, directions_of
+from chimp_studio.formats.reading.directions import StaffVoices, directions_of
 from chimp_studio.formats.reading.figures import figures
 from chimp_studio.formats.reading.own_words import own_words_of
 from chimp_studio.formats.reading.parts import Part, Scoring, scoring
@@ -61,7 +61,7 @@ def convert(sheet: Sheet, choices: Choices) -> Opened:
         choir=choir,
         tune=tune,
     )
-    score, singers = replace(score, **sheet.credits), Singers(assigned)  # type: ignore[arg-type]
+    score, singers = replace(score, **sheet.credits), StaffVoices(assigned)  # type: ignore[arg-type]
     score = replace(score, keys=_keys(sheet, score), phrases=markings.phrases(chosen, score))
     score = replace(score, chords=markings.chords(sheet, score), voices=_spelled(score))
     score = replace(score, figures=figures(sheet, score))
@@ -77,12 +77,12 @@ def convert(sheet: Sheet, choices: Choices) -> Opened:
         sheet.encoding,
         choices.keep_signs,
     )
-    offer = Offer(
+    offer = ImportOffer(
         sheet.tunes,
         tuple(map(str, parts)),
         made,
         crowded=sum(part.lines for part in parts) > len(choir) and len(parts) > 1,
-        misfit=len(lines) < len(choir) and octaves.misfit(sheet, lines, choir),
+        misfit=len(lines) < len(choir) and octaves.is_out_of_range(sheet, lines, choir),
         has_repeats=has_repeats,
     )
     return Opened(Project(score), tuple(sheet.report.sentences()), offer)

@@ -10,7 +10,7 @@ from chimp_studio.music import Score, note_at, within
 from chimp_studio.music.direction import BREATH, LOUDNESS, ON_NOTES, OVER_THE_SYSTEM, SLUR, TEXT, Direction
 
 
-class Singers:
+class StaffVoices:
     """Which voices of the choir sing a staff, or one of its layers."""
 
     def __init__(self, assigned: Assigned) -> None:
@@ -38,7 +38,7 @@ class Singers:
         return [voices[0 if layer == min(staff.layers) else -1]]
 
 
-def directions_of(sheet: Sheet, singers: Singers, score: Score) -> tuple[Direction, ...]:
+def directions_of(sheet: Sheet, singers: StaffVoices, score: Score) -> tuple[Direction, ...]:
     """A mark that all the voices have is for everyone. So are those of the only staff that has any."""
     marked: dict[Direction, set[int]] = defaultdict(set)
     sounding = {voice for voice in score.choir.indices if score.voices[voice]}

@@ -36,7 +36,7 @@ def import_piece(data: bytes, path: Path, kind: str, choices: Choices) -> Opened
 
 def _read(sheet: Sheet, data: bytes, kind: str, tune: int) -> None:
     foreign = kind in _THROUGH_MUSIC21
-    reader = import_module(f"chimp_studio.formats.reading.{'foreign' if foreign else kind.lower()}")
+    reader = import_module(f"chimp_studio.formats.reading.{'via_music21' if foreign else kind.lower()}")
     if kind == "ABC":
         reader.read(sheet, data, tune)
     elif tune == 1:

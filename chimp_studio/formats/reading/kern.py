@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from chimp_studio.formats.reading.figures import KernFigures
 from chimp_studio.formats.reading.markings import on_signature
-from chimp_studio.formats.reading.sheet import Sheet, Staff, Tone, limit_bars, limit_parts
+from chimp_studio.formats.reading.sheet import Sheet, SheetNote, Staff, limit_bars, limit_parts
 from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.formats.safe_text import unescaped
 from chimp_studio.music import MODES, QUARTER, REST, Key, Meter, Syllable
@@ -39,7 +39,7 @@ class _Spine:
 def read(sheet: Sheet, data: bytes) -> None:
     rows = sheet.text_of(data).splitlines()
     limit_bars(sum(row.startswith("=") for row in rows) - 1)
-    reader = _Reader(sheet)
+    reader = _KernReader(sheet)
     for number, row in enumerate(rows, 1):
         sheet.report.place = f"line {number}"
         try:
@@ -55,7 +55,7 @@ def read(sheet: Sheet, data: bytes) -> None:
     reader.finish()
 
 
-class _Reader:
+class _KernReader:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, sheet.measures = sheet, [Measure()]
         self._signatures: dict[int, int] = {}
@@ -215,7 +215,7 @@ class _Reader:
             lengths.append(length or lengths[0])
             start = sheet.report.ticks(float(self._now))
             duration = sheet.report.ticks(float(self._now + lengths[-1])) - start
-            tone = Tone(start, duration, pitch, spelling, "[" in each or "_" in each)
+            tone = SheetNote(start, duration, pitch, spelling, "[" in each or "_" in each)
             if duration and not (pitch == REST and "yy" in each):
                 spine.staff.layers.setdefault(layer, []).append(tone)
             if ";" in each:

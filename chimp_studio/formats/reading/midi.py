@@ -7,8 +7,8 @@ from statistics import fmean
 from chimp_studio.formats.reading.midi_clock import Clock
 from chimp_studio.formats.reading.midi_events import Events, events_of
 from chimp_studio.formats.reading.midi_words import as_written, syllables
-from chimp_studio.formats.reading.separation import Texture
-from chimp_studio.formats.reading.sheet import Sheet, Staff, Tone, limit_bars, limit_parts
+from chimp_studio.formats.reading.separation import Polyphony
+from chimp_studio.formats.reading.sheet import Sheet, SheetNote, Staff, limit_bars, limit_parts
 from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.music import QUARTER, REST, SATB, Key, Meter
 
@@ -90,7 +90,7 @@ def _add_words(sheet: Sheet, events: Events, clock: Clock, staves: dict[tuple[in
 def _mark_instruments(events: Events, staves: dict[tuple[int, int], Staff]) -> None:
     """Those with another sound than the words have, unless they may be a choir's voices, told apart."""
     sung = {events.programs.get(channel) for (_, channel), staff in staves.items() if staff.words}
-    single = sum(Texture(staff.layers[1]).depth(0.5) == 1 for staff in staves.values())
+    single = sum(Polyphony(staff.layers[1]).depth(0.5) == 1 for staff in staves.values())
     if sung and single < len(SATB):
         for (_, channel), staff in staves.items():
             staff.instrument = events.programs.get(channel) not in (*sung, *_VOICE_PROGRAMS)
@@ -103,7 +103,7 @@ def _add_tempos(sheet: Sheet, events: Events, clock: Clock) -> None:
     for start, end in events.holds:
         if end > start:
             sheet.staves[0].fermatas.append(
-                Tone(clock.tick(start), clock.tick(end) - clock.tick(start), REST)
+                SheetNote(clock.tick(start), clock.tick(end) - clock.tick(start), REST)
             )
             for time in times[max(1, bisect_left(times, start)) : bisect_left(times, end)]:
                 tempos.pop(time, None)

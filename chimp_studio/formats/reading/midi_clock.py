@@ -6,10 +6,10 @@ from itertools import pairwise
 from operator import itemgetter
 
 from chimp_studio.formats.reading import quantising
-from chimp_studio.formats.reading.midi_events import Events, Press
+from chimp_studio.formats.reading.midi_events import Events, KeyPress
 from chimp_studio.formats.reading.pickups import pickup_of
-from chimp_studio.formats.reading.quantising import Warp
-from chimp_studio.formats.reading.sheet import Sheet, Tone, limit_bars
+from chimp_studio.formats.reading.quantising import TimeWarp
+from chimp_studio.formats.reading.sheet import Sheet, SheetNote, limit_bars
 from chimp_studio.music import QUARTER, Meter
 from chimp_studio.music.repeats import Measure
 
@@ -17,7 +17,7 @@ from chimp_studio.music.repeats import Measure
 class Clock:
     """`exact` is for this program's own files. `speed` is the written ticks to one of the file's."""
 
-    def __init__(self, sheet: Sheet, events: Events, presses: Sequence[Press]) -> None:
+    def __init__(self, sheet: Sheet, events: Events, presses: Sequence[KeyPress]) -> None:
         self._sheet, self.speed = sheet, 1.0
         onsets = sorted({press.start for press in presses})
         self.exact = events.written_start is not None and all(time == round(time) for time in onsets)
@@ -56,7 +56,7 @@ class Clock:
         )
         return max(0, tick - self._origin)
 
-    def tones(self, presses: Sequence[Press]) -> list[Tone]:
+    def tones(self, presses: Sequence[KeyPress]) -> list[SheetNote]:
         onsets = sorted({self._ticks[press.start] for press in presses})
         tones = []
         for press in presses:
@@ -67,10 +67,10 @@ class Clock:
                 else quantising.written_end(start, released, onsets, self._played)
             )
             if start >= self._origin:
-                tones.append(Tone(start - self._origin, max(1, end - start), press.pitch))
+                tones.append(SheetNote(start - self._origin, max(1, end - start), press.pitch))
         return sorted(tones)
 
-    def measures(self, tones: Sequence[Tone], end_of_track: float) -> list[Measure]:
+    def measures(self, tones: Sequence[SheetNote], end_of_track: float) -> list[Measure]:
         """The silence before the first note is dropped, which leaves a pickup where it ends in mid-bar."""
         end = max(tone.end for tone in tones) + self._origin
         end = max(end, round(end_of_track)) if self.exact else end
@@ -95,7 +95,7 @@ class Clock:
             _restore_short_bars(measures)
         return measures
 
-    def _upbeat(self, tones: Sequence[Tone]) -> int:
+    def _upbeat(self, tones: Sequence[SheetNote]) -> int:
         """Some programs start a pickup on the file's first beat. A later time signature marks a barline."""
         meter, change = self._meters[0], min(self._meters.keys() - {0}, default=0)
         ticks = pickup_of([tone for tone in tones if not change or tone.start < change], meter)
@@ -107,7 +107,7 @@ class Clock:
             )
         return ticks
 
-    def _read_signatures(self, events: Events, end: float) -> tuple[Warp, dict[int, Meter]]:
+    def _read_signatures(self, events: Events, end: float) -> tuple[TimeWarp, dict[int, Meter]]:
         """A signature such as 38/32 is how a sequencer keeps its barlines with a player who lingers."""
         anchors, meters, meter = [(0.0, 0.0)], {0: Meter()}, Meter()
         changes = sorted((change for change in events.meters if change[0] < end), key=itemgetter(0))
@@ -131,7 +131,7 @@ class Clock:
             meters[round(start)] = meter
         if not changes:
             self._sheet.report.remark("The file has no time signature, so it was read in 4/4.")
-        return Warp([*anchors, (anchors[-1][0] + 1, anchors[-1][1] + 1)]), meters
+        return TimeWarp([*anchors, (anchors[-1][0] + 1, anchors[-1][1] + 1)]), meters
 
 
 def _restore_short_bars(measures: list[Measure]) -> None:

@@ -18,7 +18,7 @@ _PEDAL = 64
 _MINUTE = 60_000_000  # microseconds
 
 
-class Press(NamedTuple):
+class KeyPress(NamedTuple):
     start: float
     end: float
     pitch: int
@@ -32,7 +32,7 @@ class Events:
     """
 
     codec: str
-    presses: dict[tuple[int, int], list[Press]] = field(default_factory=lambda: defaultdict(list))
+    presses: dict[tuple[int, int], list[KeyPress]] = field(default_factory=lambda: defaultdict(list))
     names: dict[int, str] = field(default_factory=dict)
     programs: dict[int, int] = field(default_factory=dict)
     lyrics: dict[tuple[int, int], list[tuple[float, str]]] = field(default_factory=lambda: defaultdict(list))
@@ -74,7 +74,7 @@ def _read_track(events: Events, number: int, track: list[Message], scale: float)
             down[channel, data[0]].append(now)
         elif kind in (_NOTE_ON, _NOTE_OFF):
             if starts := down[channel, data[0]]:
-                events.presses[number, channel].append(Press(starts.popleft(), now, data[0]))
+                events.presses[number, channel].append(KeyPress(starts.popleft(), now, data[0]))
         elif kind == _CONTROL and data[0] == _PEDAL:
             pedal[channel].append((now, data[1] >= 64))
         elif kind == _PROGRAM:
@@ -83,7 +83,7 @@ def _read_track(events: Events, number: int, track: list[Message], scale: float)
             _read_meta(events, number, now, data[0], data[1:])
     for (channel, pitch), starts in down.items():
         for start in starts:
-            events.presses[number, channel].append(Press(start, min(now, start + 4 * QUARTER), pitch))
+            events.presses[number, channel].append(KeyPress(start, min(now, start + 4 * QUARTER), pitch))
     for channel, changes in pedal.items():
         if presses := events.presses.get((number, channel)):
             sustained = _sustained(presses, changes)
@@ -92,7 +92,7 @@ def _read_track(events: Events, number: int, track: list[Message], scale: float)
     events.end = max(events.end, now)
 
 
-def _sustained(presses: list[Press], pedal: list[tuple[float, bool]]) -> list[Press]:
+def _sustained(presses: list[KeyPress], pedal: list[tuple[float, bool]]) -> list[KeyPress]:
     """The pedal holds a note until it lifts, or until the next is struck: a voice sings one at a time."""
     onsets = sorted(press.start for press in presses)
     lifts = [time for time, pressed in pedal if not pressed]

@@ -9,7 +9,7 @@ from chimp_studio.formats.chord_symbols import from_harmony, is_no_chord
 from chimp_studio.formats.reading.figures import MusicXmlFigures
 from chimp_studio.formats.reading.musicxml_marks import MarkReader, Place
 from chimp_studio.formats.reading.repeat_signs import SOUNDED, passes_in, signs_in
-from chimp_studio.formats.reading.sheet import Sheet, Staff, Tone, limit_parts
+from chimp_studio.formats.reading.sheet import Sheet, SheetNote, Staff, limit_parts
 from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.formats.writing.underlay import OWN
 from chimp_studio.music import MODES, QUARTER, REST, Key, Meter, Syllable
@@ -28,7 +28,7 @@ class PartReader:
     def __init__(self, sheet: Sheet, name: str, measures: list[Element]) -> None:
         self.lengths: list[int] = []
         self._sheet, self._name, self._elements = sheet, name, measures
-        self._tones: dict[tuple[int, int], list[tuple[int, Tone, bool]]] = defaultdict(list)
+        self._tones: dict[tuple[int, int], list[tuple[int, SheetNote, bool]]] = defaultdict(list)
         self._words: dict[tuple[int, int, str], list[tuple[int, Syllable]]] = defaultdict(list)
         self._own_words: dict[tuple[int, int, int], list[tuple[int, Syllable]]] = defaultdict(list)
         self._marks = MarkReader(sheet)
@@ -59,7 +59,7 @@ class PartReader:
         staves: dict[int, Staff] = {}
         for (number, layer), tones in sorted(self._tones.items()):
             staff = staves.setdefault(number, Staff(self._name, treble=self._treble.get(number, False)))
-            staff.layers[layer] = [Tone(starts[bar] + tone[0], *tone[1:]) for bar, tone, _ in tones]
+            staff.layers[layer] = [SheetNote(starts[bar] + tone[0], *tone[1:]) for bar, tone, _ in tones]
             staff.fermatas += (
                 tone for tone, (*_, held) in zip(staff.layers[layer], tones, strict=True) if held
             )
@@ -158,7 +158,7 @@ class PartReader:
             if note.get("print-object") == "no" or not duration:
                 self._tones.setdefault((staff, layer), [])
                 return
-            tone = Tone(start, duration, REST)
+            tone = SheetNote(start, duration, REST)
         elif "pitch" not in parts or "cue" in parts or not duration:
             kind = "cue note" if "cue" in parts else "drum note" if duration else "note with no length"
             report.leave_out(kind)
@@ -168,7 +168,7 @@ class PartReader:
             drawn = note.iter("tied") if "notations" in parts and not self._sheet.record else ()
             ties = (*note.iterfind("tie"), *drawn) if "tie" in parts else drawn
             tied = any(tie.get("type") in ("start", "continue") for tie in ties)
-            tone = Tone(start, duration, *self._pitch(parts["pitch"]), tied)
+            tone = SheetNote(start, duration, *self._pitch(parts["pitch"]), tied)
         held = "notations" in parts and note.find("notations/fermata") is not None
         if "notations" in parts:
             self._marks.notations(note, (self._bar, start), (self._bar, tone.end), staff, layer)

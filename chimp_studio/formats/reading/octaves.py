@@ -61,7 +61,7 @@ def _described(octaves: int) -> str:
     return f"{'up' if octaves > 0 else 'down'} {distance}"
 
 
-def misfit(sheet: Sheet, lines: dict[int, Line], choir: Choir) -> bool:
+def is_out_of_range(sheet: Sheet, lines: dict[int, Line], choir: Choir) -> bool:
     """Whether the tune is worth asking about. Remarks on where it would lie better."""
     index, line = min(lines.items())
     voice = choir[index]

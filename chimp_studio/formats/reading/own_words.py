@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from chimp_studio.formats.reading.directions import Singers
+from chimp_studio.formats.reading.directions import StaffVoices
 from chimp_studio.formats.reading.sheet import Sheet
 from chimp_studio.formats.reading.verses import LowerWords, Verse, bare
 from chimp_studio.music import Line, Score, position, within
@@ -13,7 +13,7 @@ _MOST_PASSED = 4  # of the tune's syllables that one may be held through; after 
 
 
 def own_words_of(
-    sheet: Sheet, lower: list[LowerWords], singers: Singers, score: Score
+    sheet: Sheet, lower: list[LowerWords], singers: StaffVoices, score: Score
 ) -> tuple[OwnSyllable, ...]:
     """Words under one voice of a staff serve the other too, if it has none and sings in the same rhythm."""
     found: dict[tuple[int, int], list[OwnSyllable]] = {}

@@ -5,10 +5,10 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
-from chimp_studio.formats.reading.separation import Texture, sounds
+from chimp_studio.formats.reading.separation import Polyphony, sounds
 from chimp_studio.formats.reading.sheet import Sheet, Staff
 from chimp_studio.formats.reading.voice_names import (
-    Label,
+    VoiceLabel,
     choir_of,
     labels_in,
     names_an_instrument,
@@ -26,7 +26,7 @@ class Part:
 
     def __init__(self, staff: Staff) -> None:
         self.staff, self.tones = staff, sounds(staff)
-        self.texture = Texture(self.tones)
+        self.texture = Polyphony(self.tones)
         self.lines = self.texture.depth(_USUAL)
         self.named = labels_in(staff.name)
         self.labels = self.singing(self.named)
@@ -50,7 +50,7 @@ class Part:
     def instrument(self) -> bool:
         played = self.staff.instrument or names_an_instrument(self.staff.name)
         # “Bass” alone names an instrument too.
-        return played and not self.staff.words and self.labels in ((), (Label("bass"),))
+        return played and not self.staff.words and self.labels in ((), (VoiceLabel("bass"),))
 
     def __str__(self) -> str:
         pitches = [tone.pitch for tone in self.tones]
@@ -95,7 +95,9 @@ def _by_title(choir: Choir, parts: list[Part]) -> list[tuple[int, ...]]:
 def _named_choir(sheet: Sheet, parts: list[Part]) -> Scoring | None:
     # A voice with a staff of rests is still one of the choir.
     named = [(None, labels_in(staff.name)) for staff in sheet.staves if not staff.layers]
-    slots: list[tuple[Label, Part | None]] = [(label, part) for part, labels in named for label in labels]
+    slots: list[tuple[VoiceLabel, Part | None]] = [
+        (label, part) for part, labels in named for label in labels
+    ]
     letters = {label.letter for part in parts for label in part.named} | {slot[0].letter for slot in slots}
     for part in parts:
         if part.labels:

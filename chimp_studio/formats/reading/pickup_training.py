@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from chimp_studio.formats.reading.pickups import PLACES, Model, Network, Onsets, places
-from chimp_studio.formats.reading.sheet import Tone
+from chimp_studio.formats.reading.pickups import PLACES, Onsets, PickupModel, PickupNetwork, places
+from chimp_studio.formats.reading.sheet import SheetNote
 from chimp_studio.music import Score
 
 # Sizes and strengths were compared by cross-validation on a hymnal; an ensemble gained nothing.
@@ -18,29 +18,29 @@ _L2_STRENGTH = 3.0
 _FOLDS = 3
 
 
-class Example(NamedTuple):
+class PickupExample(NamedTuple):
     onsets: Onsets
     places: np.ndarray
     pickup: int
 
 
-def bare(score: Score, voices: Iterable[int]) -> tuple[list[list[Tone]], int, int]:
+def bare(score: Score, voices: Iterable[int]) -> tuple[list[list[SheetNote]], int, int]:
     """Some voices with no rest before them, the tick at which they began, and the pickup that is left."""
     lines = [line for voice in voices if (line := score.sounding(voice))]
     start = min(line[0].start for line in lines)
     bar = score.bar_at(start)
-    tones = [[Tone(note.start - start, note.duration, note.pitch) for note in line] for line in lines]
+    tones = [[SheetNote(note.start - start, note.duration, note.pitch) for note in line] for line in lines]
     return tones, start, -bar.offset(start) % bar.meter.bar_ticks
 
 
-def example(score: Score, voices: Iterable[int]) -> Example:
+def example(score: Score, voices: Iterable[int]) -> PickupExample:
     (lines, start, pickup), meter = bare(score, voices), score.bars[0].meter
     onsets = Onsets([tone for line in lines for tone in line], meter)
     offsets = np.array([score.bar_at(tick).offset(tick) for tick in onsets.ticks + start])
-    return Example(onsets, places(offsets, meter), pickup)
+    return PickupExample(onsets, places(offsets, meter), pickup)
 
 
-def train(scores: Iterable[Score]) -> Model:
+def train(scores: Iterable[Score]) -> PickupModel:
     """On each score that keeps to one metre, both whole and as its tune alone."""
     steady = [score for score in scores if len({bar.meter for bar in score.bars}) == 1]
     pairs = [(example(score, score.choir.indices), example(score, [score.tune])) for score in steady]
@@ -51,23 +51,23 @@ def train(scores: Iterable[Score]) -> Model:
         for onsets, _, pickup in (each for pair in pairs[fold::_FOLDS] for each in pair):
             if pickup in onsets.pickups():
                 cases.append((onsets.evidence(network), onsets.pickups().index(pickup)))
-    return Model(_network([each for pair in pairs for each in pair]), _conditional_logit(cases))
+    return PickupModel(_network([each for pair in pairs for each in pair]), _conditional_logit(cases))
 
 
-def to_bytes(model: Model) -> bytes:
+def to_bytes(model: PickupModel) -> bytes:
     file = BytesIO()
     arrays: dict = {name: array.astype(np.float16) for name, array in model.network._asdict().items()}
     np.savez_compressed(file, weights=model.weights, **arrays)
     return file.getvalue()
 
 
-def _network(examples: Sequence[Example]) -> Network:
+def _network(examples: Sequence[PickupExample]) -> PickupNetwork:
     """Minimises the cross-entropy by stochastic gradient descent, at a rate that falls to nothing."""
     features = np.concatenate([each.onsets.features for each in examples])
     targets = np.eye(len(PLACES), dtype=np.float32)[np.concatenate([each.places for each in examples])]
     rng = np.random.default_rng(0)
     shapes = (features.shape[1], _UNITS), _UNITS, (_UNITS, len(PLACES)), len(PLACES)
-    network = Network(*(_FIRST_SPREAD * rng.standard_normal(shape, np.float32) for shape in shapes))
+    network = PickupNetwork(*(_FIRST_SPREAD * rng.standard_normal(shape, np.float32) for shape in shapes))
     velocities = [np.zeros_like(weights) for weights in network]
     steps = _EPOCHS * len(features) // _BATCH
     for step in range(steps):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chimp_studio.files import resource
-from chimp_studio.formats.reading.sheet import Tone
+from chimp_studio.formats.reading.sheet import SheetNote
 from chimp_studio.music import QUARTER, Meter
 
 FILE = "pickups.npz"
@@ -29,7 +29,7 @@ _LENGTHS = (0.3, 0.45, 0.6, 0.9, 1.2, 1.8, 2.5, 3.5)
 _TUNE_STEPS, _BASS_STEPS = (-2, 0, 1, 3), (1, 3, 5, 6, 7, 8, 10)
 
 
-class Network(NamedTuple):
+class PickupNetwork(NamedTuple):
     hidden: np.ndarray  # [feature, unit]
     hidden_bias: np.ndarray
     output: np.ndarray  # [unit, place]
@@ -45,7 +45,7 @@ class Network(NamedTuple):
 class Onsets:
     """The `ticks` at which notes begin, the `gaps` until the next, and the network's `features` of each."""
 
-    def __init__(self, tones: Sequence[Tone], meter: Meter) -> None:
+    def __init__(self, tones: Sequence[SheetNote], meter: Meter) -> None:
         self.meter, self.end = meter, max(tone.end for tone in tones)
         notes = np.array([(tone.start, tone.end, tone.pitch) for tone in tones])
         ticks = np.unique(notes[:, 0])
@@ -73,7 +73,7 @@ class Onsets:
         """None at all, and each that would put the first barline at a note."""
         return sorted({0, *(int(t) for t in self.ticks if t < self.meter.bar_ticks and t % _GRID == 0)})
 
-    def evidence(self, network: Network) -> np.ndarray:
+    def evidence(self, network: PickupNetwork) -> np.ndarray:
         """[pickup, kind of evidence], for each of `pickups`."""
         ticks, full = self.ticks, self.meter.bar_ticks
         log_probabilities = np.maximum(network.forward(self.features)[1], _FLOOR)
@@ -90,8 +90,8 @@ class Onsets:
         return np.array(rows, float)
 
 
-class Model(NamedTuple):
-    network: Network
+class PickupModel(NamedTuple):
+    network: PickupNetwork
     weights: np.ndarray  # [kind of evidence]
 
     def pickup(self, onsets: Onsets) -> int:
@@ -99,12 +99,15 @@ class Model(NamedTuple):
 
 
 @cache
-def shipped() -> Model:
+def shipped() -> PickupModel:
     with np.load(resource(FILE)) as saved:
-        return Model(Network(*(saved[name].astype(np.float32) for name in Network._fields)), saved["weights"])
+        return PickupModel(
+            PickupNetwork(*(saved[name].astype(np.float32) for name in PickupNetwork._fields)),
+            saved["weights"],
+        )
 
 
-def pickup_of(tones: Sequence[Tone], meter: Meter) -> int:
+def pickup_of(tones: Sequence[SheetNote], meter: Meter) -> int:
     """In ticks; 0 for none."""
     starts = {tone.start for tone in tones}
     if len(starts) < _FEWEST_ONSETS or max(tone.end for tone in tones) < _FEWEST_BARS * meter.bar_ticks:

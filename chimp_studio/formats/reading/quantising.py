@@ -35,7 +35,7 @@ _HYPOTHESES = 10
 _USUAL_TEMPO = 90
 
 
-class Warp:
+class TimeWarp:
     """A map of time through rising pairs of (played, written), straight between them and beyond."""
 
     def __init__(self, anchors: Sequence[tuple[float, float]]) -> None:
@@ -73,7 +73,7 @@ def keeps_to_the_beat(onsets: Sequence[float]) -> bool:
     return len(times) < 3 or _share_near(times, (24,), 5) >= 0.7 or _share_near(times, (12,), 2.5) >= 0.75
 
 
-def follow_the_beat(onsets: Sequence[float], file_tempo: float) -> Warp:
+def follow_the_beat(onsets: Sequence[float], file_tempo: float) -> TimeWarp:
     """For playing with no click: the plainest rhythm that a slowly drifting tempo explains."""
     times = [fmean(chord) for chord in chords(onsets)]
     gaps = [later - earlier for earlier, later in pairwise(times)]
@@ -99,7 +99,7 @@ def follow_the_beat(onsets: Sequence[float], file_tempo: float) -> Warp:
     while link:
         places.append(link[0])
         link = link[1]
-    return Warp(list(zip(times, reversed(places), strict=True)))
+    return TimeWarp(list(zip(times, reversed(places), strict=True)))
 
 
 def snapped(onsets: Sequence[float], played: bool) -> dict[float, int]:

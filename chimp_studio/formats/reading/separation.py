@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import fmean
 
-from chimp_studio.formats.reading.sheet import Staff, Tone
+from chimp_studio.formats.reading.sheet import SheetNote, Staff
 from chimp_studio.music import REST, Line, Note, within
 from chimp_studio.music.note import gaps
 
@@ -21,7 +21,7 @@ def join_ties(staff: Staff) -> None:
     ordered = sorted(
         ((t, number) for number, layer in staff.layers.items() for t in layer), key=lambda p: p[0][0]
     )
-    layers: dict[int, list[Tone]] = {number: [] for number in staff.layers}
+    layers: dict[int, list[SheetNote]] = {number: [] for number in staff.layers}
     waiting: dict[tuple[int, int], dict[int, int]] = {}
     struck = {(tone.start, tone.pitch, number) for tone, number in ordered}
     for tone, number in ordered:
@@ -40,14 +40,14 @@ def join_ties(staff: Staff) -> None:
     staff.tacet = sorted(layers.keys() - staff.layers.keys())
 
 
-def sounds(staff: Staff) -> list[Tone]:
+def sounds(staff: Staff) -> list[SheetNote]:
     return [tone for layer in staff.layers.values() for tone in layer if tone.pitch != REST]
 
 
-class Texture:
+class Polyphony:
     """For how long each number of notes sounds together."""
 
-    def __init__(self, tones: list[Tone]) -> None:
+    def __init__(self, tones: list[SheetNote]) -> None:
         changes = Counter(tone.start for tone in tones)
         changes.subtract(tone.end for tone in tones)
         self._times: Counter[int] = Counter()
@@ -68,10 +68,10 @@ class Texture:
 
 
 class _Layer:
-    def __init__(self, tones: list[Tone]) -> None:
+    def __init__(self, tones: list[SheetNote]) -> None:
         self.tones = [tone for tone in tones if tone.pitch != REST]
         self.rests = tuple(Note(*tone[:3]) for tone in tones if tone.pitch == REST)
-        texture = Texture(self.tones)
+        texture = Polyphony(self.tones)
         self.time, self.time_in_chords = texture.time(1), texture.time(2)
         self.height = fmean(tone.pitch for tone in self.tones)
 
@@ -103,7 +103,7 @@ def separate(staff: Staff, count: int, top: bool = True, bottom: bool = False) -
     if count == len(main):
         return [_shared_out(layer.tones, 1, bottom and layer is main[-1])[0] for layer in main]
     tones = [tone for layer in main for tone in layer.tones]
-    return _shared_out(tones if Texture(tones).depth(_SPARSE) >= count else sounds(staff), count)
+    return _shared_out(tones if Polyphony(tones).depth(_SPARSE) >= count else sounds(staff), count)
 
 
 def _two_lines(upper: _Layer, lower: _Layer, spare: list[_Layer]) -> list[Line]:
@@ -136,7 +136,7 @@ def _overlaid(sources: list[Line]) -> Line:
     return line
 
 
-def _shared_out(tones: list[Tone], count: int, lowest: bool = False) -> list[Line]:
+def _shared_out(tones: list[SheetNote], count: int, lowest: bool = False) -> list[Line]:
     notes = [Note(t.start, t.duration, t.pitch, True, t.spelling) for t in tones if t.pitch != REST]
     notes.sort(key=lambda note: (note.start, note.pitch if lowest and count == 1 else -note.pitch))
     if count <= 2 and all(first.end <= second.start for first, second in pairwise(notes)):

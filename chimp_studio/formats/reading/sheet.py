@@ -16,7 +16,7 @@ from chimp_studio.music.validation import possible_meter
 MOST_PARTS = 256
 
 
-class Tone(NamedTuple):
+class SheetNote(NamedTuple):
     """A note, or with the pitch REST a written rest. `tied` means that the next of its pitch continues it."""
 
     start: int
@@ -49,13 +49,13 @@ class Staff:
     """
 
     name: str = ""
-    layers: dict[int, list[Tone]] = field(default_factory=dict)
+    layers: dict[int, list[SheetNote]] = field(default_factory=dict)
     words: dict[tuple[int, int], list[Syllable]] = field(default_factory=dict)
     own_words: dict[tuple[int, int], list[Syllable]] = field(
         default_factory=dict
     )  # as this program marks them
     marks: list[StaffMark] = field(default_factory=list)
-    fermatas: list[Tone] = field(default_factory=list)
+    fermatas: list[SheetNote] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     treble: bool = False
     instrument: bool = False

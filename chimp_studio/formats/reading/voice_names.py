@@ -30,7 +30,7 @@ _INSTRUMENTS = re.compile(
 _TUNE = re.compile(r"\b(melod[yi]e?|tune|cantus firmus|c\.f\.)", re.IGNORECASE)
 
 
-class Label(NamedTuple):
+class VoiceLabel(NamedTuple):
     """One voice as a file names it. `number` is 0 where it has none."""
 
     kind: str
@@ -45,7 +45,7 @@ class Label(NamedTuple):
         return list(_KINDS).index(self.kind), self.number
 
 
-def labels_in(name: str) -> tuple[Label, ...]:
+def labels_in(name: str) -> tuple[VoiceLabel, ...]:
     """The voices of a name such as "Soprano I/II" or "Tenor, Bass", but not of "Alto Saxophone"."""
     if re.fullmatch("S{0,2}A{0,2}T{0,2}B{0,2}", name := name.strip()[:100]):
         name = " ".join(name)
@@ -61,7 +61,7 @@ def labels_in(name: str) -> tuple[Label, ...]:
             numbered.append((kind, []))
         else:
             return ()
-    labels = (Label(kind, number) for kind, numbers in numbered for number in numbers or [0])
+    labels = (VoiceLabel(kind, number) for kind, numbers in numbered for number in numbers or [0])
     return tuple(sorted(labels, key=lambda label: label.rank))
 
 
@@ -73,7 +73,7 @@ def names_the_tune(name: str) -> bool:
     return _TUNE.search(name) is not None
 
 
-def choir_of(labels: Iterable[Label]) -> Choir | None:
+def choir_of(labels: Iterable[VoiceLabel]) -> Choir | None:
     """The choir with one voice for each label, in the order of their ranks, if there is such a choir."""
     kinds = [label.kind for label in sorted(labels, key=lambda label: label.rank)]
     letters = [_KINDS[kind][0] for kind in kinds]
@@ -95,7 +95,7 @@ def choir_of(labels: Iterable[Label]) -> Choir | None:
     return Choir.of(voices)
 
 
-def voice_for(label: Label, choir: Choir) -> int | None:
+def voice_for(label: VoiceLabel, choir: Choir) -> int | None:
     """The voice of any choir that a label means."""
     name = next(voice.name for voice in SATB if voice.title[0] == label.letter)
     for wanted in (label.kind, name):

@@ -20,7 +20,7 @@ _SIGNS = str.maketrans("♯♭", "#-")
 _ENTITIES = str.maketrans({sign: f"&#{ord(sign)};" for sign in "&=!*."})
 
 
-class _Spine(NamedTuple):
+class _Column(NamedTuple):
     kind: str
     tokens: dict[int, str]
     heading: tuple[str, str] = ("*", "*")
@@ -54,7 +54,7 @@ def encode(score: Score) -> bytes:
     return "\n".join([*rows, ""]).encode()
 
 
-def _spines(score: Score) -> Iterator[_Spine]:
+def _spines(score: Score) -> Iterator[_Column]:
     """From the lowest voice up. A voice with no notes is left out."""
     for voice in reversed([at for at in score.choir.indices if score.voices[at]] or [score.tune]):
         verses = score.verses if voice == score.tune else ()
@@ -65,10 +65,12 @@ def _spines(score: Score) -> Iterator[_Spine]:
                 score.voices[voice], bar, score.syllable_ticks(bar.start, bar.end) * bool(verses)
             )
         }
-        yield _Spine(_KERN, tokens, (f'*I"{tidy(score.choir[voice].title)}', _CLEFS[score.choir[voice].clef]))
+        yield _Column(
+            _KERN, tokens, (f'*I"{tidy(score.choir[voice].title)}', _CLEFS[score.choir[voice].clef])
+        )
         if score.figures and voice == len(score.choir) - 1:
-            yield _Spine("**fb", {tick: to_kern(text) for tick, text in score.figures})
-        yield from (_Spine("**text", dict(_words(verse))) for verse in verses)
+            yield _Column("**fb", {tick: to_kern(text) for tick, text in score.figures})
+        yield from (_Column("**text", dict(_words(verse))) for verse in verses)
 
 
 def _words(verse: tuple[Syllable, ...]) -> Iterator[tuple[int, str]]:

@@ -15,7 +15,7 @@ _BATCH, _RATE = 128, 0.004
 _MOMENTUM, _SMOOTHING = 0.9, 0.999  # Adam's usual two
 
 
-class Schedule(NamedTuple):
+class PerceptronSchedule(NamedTuple):
     units: int
     epochs: int
     dropout: float
@@ -67,7 +67,7 @@ class Perceptron(NamedTuple):
         )
 
 
-def fit(evidence: Evidence, truth: Array, kinds: int, schedule: Schedule) -> Perceptron:
+def fit(evidence: Evidence, truth: Array, kinds: int, schedule: PerceptronSchedule) -> Perceptron:
     """By Adam with weight decay, at a rate that falls to nothing. Whole profiles and units drop out."""
     rng, (units, epochs, dropout, decay) = np.random.default_rng(0), schedule
     profiles, numbers = evidence.profiles.shape[1], evidence.numbers.shape[1]

@@ -11,14 +11,14 @@ import numpy as np
 from chimp_studio.harmony.analysis.chain import FORMS, SIZE, Analyst, States, codes_of
 from chimp_studio.harmony.analysis.features import Evidence, Moments
 from chimp_studio.harmony.analysis.labels import Label
-from chimp_studio.harmony.analysis.perceptron import Perceptron, Schedule, fit
+from chimp_studio.harmony.analysis.perceptron import Perceptron, PerceptronSchedule, fit
 from chimp_studio.harmony.slices import Slices
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.music import Score
 
 # Chosen on a fifth of the chorales that is not the fifth which the benchmark judges.
-_KEYS = Schedule(units=48, epochs=4, dropout=0.2, decay=0.3)
-_CHORDS = Schedule(units=96, epochs=6, dropout=0.1, decay=0.1)
+_KEYS = PerceptronSchedule(units=48, epochs=4, dropout=0.2, decay=0.3)
+_CHORDS = PerceptronSchedule(units=96, epochs=6, dropout=0.1, decay=0.1)
 _EPOCHS, _RATE, _L2 = 4, 0.1, 1.0
 _FIRST_TRUST = 0.5  # in each network, before it is learned
 _FOLDS = 2

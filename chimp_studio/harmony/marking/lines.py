@@ -49,7 +49,7 @@ def leaps(heard: Hearing) -> Iterator[Breach]:
                         chord.label.key if (chord := heard.chord_at(note.start)) else score.key_at(note.start)
                     )
                     degree = (note.pitch - key.tonic) % 12
-                    steps.append(Case(rules.Step(step, degree, int(key.minor), top, bass), *place))
+                    steps.append(Case(rules.MelodicStep(step, degree, int(key.minor), top, bass), *place))
     yield from judged([rules.spelled_augmented], spelled)
     yield from judged(rules.STEPS, steps)
     yield from judged([rules.unrecovered], spelled)

@@ -66,7 +66,9 @@ def false_relations(heard: Hearing) -> Iterator[Breach]:
                     break
     clashes = [
         Case(
-            rules.Interval(note.pitch - other.pitch, (note.pitch - flatter) % 12, 0, True), tick, (voice, at)
+            rules.OffBeatInterval(note.pitch - other.pitch, (note.pitch - flatter) % 12, 0, True),
+            tick,
+            (voice, at),
         )
         for voice, tick, note, _ in heard.outside.values()
         for at in voices

@@ -43,7 +43,7 @@ class Choice(NamedTuple):
     conventional: bool = False
 
 
-class Chain:
+class ChordChain:
     """The hidden layer's weights, as they are looked up. If `strict`, the rules and the sliders apply too."""
 
     def __init__(self, prior: Weights, chain: Weights, costs: Costs, *, strict: bool) -> None:

@@ -91,7 +91,7 @@ def _pair_costs(ways: _Combinations, sung: _Sung, grid: Grid, costs: Costs) -> A
     parallel = rules.parallels.broken(
         rules.Motion(gap[:-1], upper[1:] - upper[:-1], lower[1:] - lower[:-1], False)
     )
-    interval = rules.Interval(
+    interval = rules.OffBeatInterval(
         gap[1:-1], CLASS.take(upper[1:-1] - grid.tonic[:, None]), grid.minor[:, None], struck
     )
     return costs["parallels"] * parallel.any(axis=0) + rules.cost(rules.INTERVALS, costs, interval).max(

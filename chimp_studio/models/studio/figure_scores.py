@@ -133,4 +133,6 @@ def step_costs(costs: Costs) -> Array:
     """What the rules charge for a step, by part, mode, degree and step, with the falling steps at the end."""
     part, minor, degree, index = np.indices((PARTS, 2, 12, 256), sparse=True)
     step = (index + 128) % 256 - 128
-    return rules.cost(rules.STEPS, costs, rules.Step(step, degree, minor, part == 0, part == PARTS - 1))
+    return rules.cost(
+        rules.STEPS, costs, rules.MelodicStep(step, degree, minor, part == 0, part == PARTS - 1)
+    )

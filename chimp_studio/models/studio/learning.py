@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimp_studio.models.studio.chain import Chain
+from chimp_studio.models.studio.chain import ChordChain
 from chimp_studio.models.studio.examples import Example
 from chimp_studio.models.studio.style import Style
 from chimp_studio.models.studio.weights import Features, Weights
@@ -35,8 +35,10 @@ class Learner:
         return self._networks[example.fold] if self._networks else self.style.network
 
     @cached_property
-    def chain(self) -> Chain:
-        return Chain(self.style.layers["prior"], self.style.layers["chain"], self.style.costs, strict=False)
+    def chain(self) -> ChordChain:
+        return ChordChain(
+            self.style.layers["prior"], self.style.layers["chain"], self.style.costs, strict=False
+        )
 
     def reweigh(self) -> None:
         for chain in (self.chain, self.style.chain):

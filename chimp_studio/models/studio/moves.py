@@ -117,7 +117,7 @@ def _rule_costs(block: Callable, axes: tuple[Array, ...], costs: Costs, tendenci
         tendency = rules.cost(rules.DEPARTURES, costs, departure) * sung_on
         tendency += rules.cost(rules.ARRIVALS, costs, rules.Arrival(step, next_role, bass))
         return np.float32(tendencies) * tendency + rules.cost(
-            rules.STEPS, costs, rules.Step(step, degree % 12, minor, top, bass)
+            rules.STEPS, costs, rules.MelodicStep(step, degree % 12, minor, top, bass)
         )
     if block is _pair:
         pair, gap, upper, lower = axes

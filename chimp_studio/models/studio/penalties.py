@@ -65,7 +65,7 @@ def _false_relations(found: Lattice, costs: Costs) -> Array:
     beat, voice, point = (grid.struck & (grid.pitch > 0))[..., 1:].nonzero()
     passing = CLASS[grid.pitch[beat, voice, point + 1] - grid.tonic[beat]][:, None]
     clashes = rules.chromatic_clash.broken(
-        rules.Interval(passing - degrees, passing, grid.minor[beat, None], False)
+        rules.OffBeatInterval(passing - degrees, passing, grid.minor[beat, None], False)
     )
     clashing = np.zeros(len(grid) + 1, int)
     np.bitwise_or.at(clashing, beat + 1, clashes.dot(1 << degrees))
@@ -81,7 +81,7 @@ def _charge_fixed_tails(found: Lattice, costs: Costs, scores: Array, steps: list
 
     def effort(beat: int, voice: int, before: Array, after: Array) -> Array:
         step = after - before
-        move = rules.Step(
+        move = rules.MelodicStep(
             step, CLASS[before - grid.tonic[beat]], grid.minor[beat], layout.top[voice], layout.bass[voice]
         )
         return rules.cost(rules.STEPS, costs, move) + costs["leap_to_pin"] * np.maximum(abs(step) - 2, 0)

@@ -6,7 +6,7 @@ from functools import cached_property
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.models.costs import DEFAULT_STYLE, Costs, built_in_costs
 from chimp_studio.models.studio import critic, figuration, lattice, network, voicings
-from chimp_studio.models.studio.chain import Chain
+from chimp_studio.models.studio.chain import ChordChain
 from chimp_studio.models.studio.figuration import Figuration
 from chimp_studio.models.studio.melody.weights import MELODY_LAYERS, Melody, melody_of
 from chimp_studio.models.studio.weights import Shapes, Weights
@@ -48,8 +48,8 @@ class Style:
         return bool(self.costs["chords_follow_tune"])
 
     @cached_property
-    def chain(self) -> Chain:
-        return Chain(self.layers["prior"], self.layers["chain"], self.costs, strict=True)
+    def chain(self) -> ChordChain:
+        return ChordChain(self.layers["prior"], self.layers["chain"], self.costs, strict=True)
 
     @cached_property
     def figuration(self) -> Figuration:

@@ -14,7 +14,7 @@ from chimp_studio.text.language.network import Tokens
 from chimp_studio.text.model import scripture
 from chimp_studio.text.model.corpus import sound_number
 from chimp_studio.text.singing import lexicon
-from chimp_studio.text.singing.scansion import leans
+from chimp_studio.text.singing.scansion import stress_weights
 from chimp_studio.text.singing.sounds import Sound, pronounce
 from chimp_studio.text.spelling import plain
 from chimp_studio.text.stanzas import capitalised
@@ -96,7 +96,7 @@ class Vocabulary:
         """The distinct ways in which syllables lean, and the number of each entry's."""
         found: dict[tuple[float, ...], int] = {}
         pairs = zip(self.words.tolist(), self.stresses.tolist(), strict=True)
-        numbers = np.array([found.setdefault(leans(*pair), len(found)) for pair in pairs])
+        numbers = np.array([found.setdefault(stress_weights(*pair), len(found)) for pair in pairs])
         return list(found), numbers
 
     def among(self, words: Iterable[str]) -> Array:

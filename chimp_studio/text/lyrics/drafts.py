@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chimp_studio.text.lyrics.topic_bias import TopicBias
-from chimp_studio.text.lyrics.weights import clashes, likest
+from chimp_studio.text.lyrics.weights import clashes, closest_token
 from chimp_studio.text.model import grammar
 from chimp_studio.text.model.corpus import Array, sound_number
 from chimp_studio.text.model.library import Library
@@ -104,7 +104,7 @@ def _drafts(library: Library, tokens: Array, given: Sequence[Word]) -> Drafts:
     endings, echoes = corpus.endings[tokens[:, -1]], corpus.echo[tokens[:, -1]]
     for word in given:
         at, number = word.end - 1, number_of(library, word)
-        tokens[words[:, at] != number, at] = likest(corpus, word.plain)
+        tokens[words[:, at] != number, at] = closest_token(corpus, word.plain)
         words[:, at] = number
         tokens[:, word.start : at] = words[:, word.start : at] = -1
         if word.end == tokens.shape[1]:

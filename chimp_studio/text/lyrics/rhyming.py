@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from chimp_studio.text.model.caches import remembered
+from chimp_studio.text.model.caches import library_cache
 from chimp_studio.text.model.corpus import Array, TextCorpus
 from chimp_studio.text.singing.sounds import LEVELS
 
@@ -27,18 +27,20 @@ def ending_weights(corpus: TextCorpus, last_words: Sequence[Array], level: int) 
     return weights * (np.bincount(ending_of[first], np.any(words, axis=0)) >= len(words))
 
 
-@remembered(LEVELS)
+@library_cache(LEVELS)
 def _endings(corpus: TextCorpus, level: int) -> Array:
     """Each token's ending, numbered from 0."""
     return np.unique(corpus.endings[:, level], return_inverse=True)[1]
 
 
-@remembered(1)
+@library_cache(1)
 def _echoes(corpus: TextCorpus) -> tuple[Array, Array]:
     return np.unique(corpus.echo, return_index=True, return_inverse=True)[1:]
 
 
-def aim(corpus: TextCorpus, last_words: Array, chosen: Array, level: int, flatten: float) -> Array:
+def restrict_to_endings(
+    corpus: TextCorpus, last_words: Array, chosen: Array, level: int, flatten: float
+) -> Array:
     """Last words in the chosen endings alone, with an equal share for each ending."""
     ending_of = _endings(corpus, level)
     wanted = np.isin(ending_of, chosen) * last_words**flatten

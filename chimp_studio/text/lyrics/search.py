@@ -13,7 +13,7 @@ from chimp_studio.text.lyrics.drafts import Drafts
 from chimp_studio.text.lyrics.printing import printed
 from chimp_studio.text.lyrics.process import LineProcess
 from chimp_studio.text.lyrics.topic_bias import TopicBias
-from chimp_studio.text.lyrics.weights import hinted
+from chimp_studio.text.lyrics.weights import tokens_for_hint
 from chimp_studio.text.lyrics.writer import Writer
 from chimp_studio.text.model.corpus import Array
 from chimp_studio.text.singing.sounds import LEVELS
@@ -91,7 +91,7 @@ class Search:
         if process := next(writer.processes(line, self._close, self._failures[number] // 2 + shorter), None):
             return process
         for _, kind, value in line.hints:
-            if not (hinted(writer.library.corpus, kind, value) & writer.usable).any():
+            if not (tokens_for_hint(writer.library.corpus, kind, value) & writer.usable).any():
                 raise InputError(f"The books have no {HINT_NAMES[kind].format(value)}.")
         cure = "take away a pin or add books" if writer.studio else "lower the order or use the studio model"
         raise InputError(f"No words in these books fit line {number + 1}; {cure}.")
@@ -119,7 +119,10 @@ class Search:
                     if writer.studio:
                         weights = weights.clip(max=np.sort(weights[weights > 0])[-_COMMON_RHYMES:][0])
                     chosen = self._rng.choice(len(weights), count, replace=False, p=weights / weights.sum())
-                    aimed = (rhyming.aim(corpus, words, chosen, level, flatten) for words in last_words)
+                    aimed = (
+                        rhyming.restrict_to_endings(corpus, words, chosen, level, flatten)
+                        for words in last_words
+                    )
                     return level, dict(zip(seeking, map(_Aim, processes, aimed), strict=True))
         return LEVELS, {}
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from chimp_studio.text.model import diction
-from chimp_studio.text.singing.scansion import leans
+from chimp_studio.text.singing.scansion import stress_weights
 from chimp_studio.text.singing.sounds import pronounce, rhymes_with
 from chimp_studio.text.singing.stress import clash
 from chimp_studio.text.stanzas import sound_of
@@ -25,8 +25,14 @@ def with_spare_rhyme(
         sound = pronounce(word)[0]
         start = len(line.beats) - len(sound.stresses)
         fresh = word not in banned and all(sound_of(partner).echo != sound.echo for partner in partners)
-        if start >= taken and fresh and sound.sure and diction.is_seemly(word) and commonness(word) > _RAREST:
-            cost = sum(map(clash, leans(word, sound.stresses), line.beats[start:]))
+        if (
+            start >= taken
+            and fresh
+            and sound.sure
+            and diction.is_allowed_word(word)
+            and commonness(word) > _RAREST
+        ):
+            cost = sum(map(clash, stress_weights(word, sound.stresses), line.beats[start:]))
             if (
                 cost < 2
                 and sound.stresses.rstrip("0").endswith("1")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from chimp_studio.text.controls import WordControls
-from chimp_studio.text.lyrics.weights import stand_ins
+from chimp_studio.text.lyrics.weights import substitute_tokens
 from chimp_studio.text.lyrics.writer import Writer
-from chimp_studio.text.singing.scansion import Sung, scan
+from chimp_studio.text.singing.scansion import ScannedWord, scan
 from chimp_studio.text.singing.stress import clash
 from chimp_studio.text.spelling import plain
 from chimp_studio.text.stanzas import holds
@@ -39,13 +39,13 @@ def place_themes(
     return lines, homeless
 
 
-def _chances(writer: Writer, line: Line, sung: Sequence[Sung], rhymed: bool) -> np.ndarray:
+def _chances(writer: Writer, line: Line, sung: Sequence[ScannedWord], rhymed: bool) -> np.ndarray:
     """The weight of each syllable on which the theme could start. It leaves the rhyme free."""
     leans = [lean for word in sung for lean in word.leans]
     taken = {at for pin in line.pins for at in range(pin.start, pin.end)} | {at for at, _, _ in line.hints}
     chances = np.zeros(len(line.beats))
     process = next(writer.processes(line, False), None)
-    tokens = stand_ins(writer.library.corpus, plain("".join(sung[-1].parts)), len(sung[-1].parts))
+    tokens = substitute_tokens(writer.library.corpus, plain("".join(sung[-1].parts)), len(sung[-1].parts))
     for start in range(len(line.beats) - len(leans) + (not rhymed)):
         end = start + len(leans)
         if process and taken.isdisjoint(range(start, end)):

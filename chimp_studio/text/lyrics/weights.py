@@ -3,10 +3,10 @@
 import numpy as np
 
 from chimp_studio.text.controls import PARTS
-from chimp_studio.text.model.caches import remembered
+from chimp_studio.text.model.caches import library_cache
 from chimp_studio.text.model.corpus import Array, TextCorpus, sound_number
 from chimp_studio.text.model.library import Library
-from chimp_studio.text.singing.scansion import leans
+from chimp_studio.text.singing.scansion import stress_weights
 from chimp_studio.text.singing.sounds import pronounce
 from chimp_studio.text.singing.stress import clash_table
 from chimp_studio.text.spelling import plain
@@ -18,7 +18,7 @@ _ANY_STAND_IN = 1e-4
 _LONGEST_STAND_IN = 4  # syllables
 
 
-@remembered(8)
+@library_cache(8)
 def clashes(library: Library, beats: str) -> Array:
     """The cost in nats of each token's stresses against the beats; a main stress cannot take a weak one."""
     shapes, shape_of = _shapes(library)
@@ -30,7 +30,7 @@ def line_weights(library: Library, line: Line, usable: Array) -> Array:
     corpus = library.corpus
     weights = np.exp(-clashes(library, line.beats)) * usable.astype(np.float32)
     for at, kind, value in line.hints:
-        misfits = ~hinted(corpus, kind, value)
+        misfits = ~tokens_for_hint(corpus, kind, value)
         for end in range(at, len(weights)):
             weights[end, misfits & (corpus.syllables > end - at)] = 0
     for pin in line.pins:
@@ -43,11 +43,11 @@ def line_weights(library: Library, line: Line, usable: Array) -> Array:
             count > _LONGEST_STAND_IN or count not in corpus.syllables
         ):  # short words fill the rest of its room
             count, weights[pin.start : pin.end] = 1, corpus.syllables == 1
-        weights[pin.end - 1] = stand_ins(corpus, pin.plain, count)
+        weights[pin.end - 1] = substitute_tokens(corpus, pin.plain, count)
     return weights
 
 
-def hinted(corpus: TextCorpus, kind: str, value: str) -> Array:
+def tokens_for_hint(corpus: TextCorpus, kind: str, value: str) -> Array:
     """Which tokens are of this part of speech, begin with this letter, or rhyme with this word."""
     if kind == "part":
         return np.isin(corpus.tag.astype("U2"), PARTS[value])
@@ -59,22 +59,22 @@ def hinted(corpus: TextCorpus, kind: str, value: str) -> Array:
     return next(filter(np.any, rhymes), rhymes[-1])
 
 
-def stand_ins(corpus: TextCorpus, word: str, count: int) -> Array:
+def substitute_tokens(corpus: TextCorpus, word: str, count: int) -> Array:
     """The tokens whose contexts a pinned word may take: its own, or else those of its part of speech.
 
     This is the hidden layer, used at the pin alone: the words around it still keep their long contexts.
     """
     fits = corpus.syllables == count
     own = corpus.tokens(word)
-    kin = fits & (corpus.tag == corpus.tag[likest(corpus, word)])
+    kin = fits & (corpus.tag == corpus.tag[closest_token(corpus, word)])
     kin &= corpus.opens_with_vowel == pronounce(word)[0].opens_with_vowel  # for “a” and “an”
     share = max(corpus.counts[own].sum(), 1) / max(corpus.counts[kin].sum(), 1)
     weights = np.where(kin, _STAND_IN, _STAND_IN * _ANY_STAND_IN * fits) * min(share, 1)
     return np.where(own & fits, 1, weights)
 
 
-@remembered(1000)
-def likest(corpus: TextCorpus, word: str) -> int:
+@library_cache(1000)
+def closest_token(corpus: TextCorpus, word: str) -> int:
     """A word's commonest token; for a word that the corpus lacks, the commonest of its part of speech."""
     own = corpus.tokens(word)
     if not own.any():
@@ -82,10 +82,10 @@ def likest(corpus: TextCorpus, word: str) -> int:
     return int((own * corpus.counts * np.where(corpus.comma, 1e-3, 1)).argmax())
 
 
-@remembered(1)
+@library_cache(1)
 def _shapes(library: Library) -> tuple[list[tuple[float, ...]], Array]:
     corpus = library.corpus
     shapes: dict[tuple[float, ...], int] = {}
     tokens = zip(corpus.words[corpus.word].tolist(), corpus.stresses.tolist(), strict=True)
-    shape_of = np.array([shapes.setdefault(leans(*token), len(shapes)) for token in tokens])
+    shape_of = np.array([shapes.setdefault(stress_weights(*token), len(shapes)) for token in tokens])
     return list(shapes), shape_of

@@ -13,7 +13,7 @@ from chimp_studio.text.lyrics.process import LineProcess
 from chimp_studio.text.lyrics.topic_bias import TopicBias
 from chimp_studio.text.lyrics.weights import clashes, line_weights
 from chimp_studio.text.model import diction
-from chimp_studio.text.model.caches import remembered
+from chimp_studio.text.model.caches import library_cache
 from chimp_studio.text.model.corpus import Array, sound_number
 from chimp_studio.text.model.library import Library
 from chimp_studio.text.stanzas import sound_of
@@ -30,7 +30,7 @@ class Writer:
         self.library, self.max_copy = library, max_copy
         self.studio = controls.model not in THESIS_MODELS
         corpus = library.corpus
-        self.usable = corpus.sure & library.decent & ~diction.among(corpus, controls.banned)
+        self.usable = corpus.sure & library.decent & ~diction.tokens_of_words(corpus, controls.banned)
         # Each chain as its order and whether it is hidden. A chain of order k copies k + 1 words at least.
         self.chains = [(controls.order, controls.model == "chimp" or not controls.order)]
         if self.studio:
@@ -112,4 +112,4 @@ def writer_for(library: Library, controls: WordControls, max_copy: int) -> Write
     )
 
 
-_writer = remembered(1)(Writer)
+_writer = library_cache(1)(Writer)

@@ -8,7 +8,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _caches: list[Any] = []
 
 
-def remembered(size: int) -> Callable[[_Function], _Function]:
+def library_cache(size: int) -> Callable[[_Function], _Function]:
     def decorate(function: _Function) -> _Function:
         _caches.append(lru_cache(size)(function))
         return cast(_Function, _caches[-1])
@@ -16,6 +16,6 @@ def remembered(size: int) -> Callable[[_Function], _Function]:
     return decorate
 
 
-def forget() -> None:
+def clear_caches() -> None:
     for cache in _caches:
         cache.cache_clear()

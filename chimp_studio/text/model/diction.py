@@ -20,7 +20,7 @@ _DEVOUT = (
 _POINTERS = "they them their theirs themselves she her it its you your these those such not"
 
 
-def among(corpus: TextCorpus, words: Iterable[str]) -> Array:
+def tokens_of_words(corpus: TextCorpus, words: Iterable[str]) -> Array:
     """Which tokens spell one of these words, or its possessive."""
     listed = np.zeros(len(corpus.words) + 1, bool)
     spellings = [word + ending for word in map(plain, words) for ending in ("", "'s")]
@@ -28,30 +28,32 @@ def among(corpus: TextCorpus, words: Iterable[str]) -> Array:
     return listed[corpus.word]
 
 
-def decent(corpus: TextCorpus) -> Array:
+def allowed_tokens(corpus: TextCorpus) -> Array:
     """Which tokens may be generated."""
-    return ~among(corpus, word_lists.NEVER)
+    return ~tokens_of_words(corpus, word_lists.NEVER)
 
 
-def is_seemly(word: str) -> bool:
+def is_allowed_word(word: str) -> bool:
     """Whether a word from outside the corpus may be put in a lyric."""
     return word not in word_lists.NEVER and word not in word_lists.SELDOM
 
 
 def penalties(corpus: TextCorpus) -> Array:
     """How much each token mars a lyric, in nats."""
-    names = np.char.istitle(corpus.shown.astype("U1"))[corpus.word] & ~among(corpus, _SACRED.split())
+    names = np.char.istitle(corpus.shown.astype("U1"))[corpus.word] & ~tokens_of_words(
+        corpus, _SACRED.split()
+    )
     return (
         4.0 * names
-        + 3.0 * among(corpus, word_lists.SELDOM)
-        + 1.2 * among(corpus, _POINTERS.split())
+        + 3.0 * tokens_of_words(corpus, word_lists.SELDOM)
+        + 1.2 * tokens_of_words(corpus, _POINTERS.split())
         + corpus.content * _worldliness(corpus)
         + 0.5 * (corpus.tag == "VVD")
         + 2.0 * np.isin(corpus.tag, ("UNC", "ZZ0"))
     )
 
 
-def dangling(corpus: TextCorpus) -> Array:
+def line_end_penalties(corpus: TextCorpus) -> Array:
     """How much each token mars the end of a line, in nats: a slight word, or a verb that wants an object."""
     inside = np.flatnonzero(corpus.line_of[1:] == corpus.line_of[:-1])
     verbs, following = corpus.word[corpus.text[inside]], corpus.text[inside + 1]
@@ -67,7 +69,7 @@ def dangling(corpus: TextCorpus) -> Array:
 
 def _worldliness(corpus: TextCorpus) -> Array:
     """How far each token is from the words of hymns: it is rare, or is seldom found near a devout word."""
-    tone = among(corpus, _DEVOUT.split()) - 2.0 * among(corpus, word_lists.HARSH)
+    tone = tokens_of_words(corpus, _DEVOUT.split()) - 2.0 * tokens_of_words(corpus, word_lists.HARSH)
     lines = np.add.reduceat(tone[corpus.text], corpus.starts[:-1])
     devout = np.convolve(lines, np.ones(3))[1:-1] > 0
     words, weight = corpus.word[corpus.text], corpus.source_weights[corpus.book] / corpus.source_weights.max()

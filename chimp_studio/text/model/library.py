@@ -52,7 +52,7 @@ class Library:
 
     @cached_property
     def decent(self) -> Array:
-        return diction.decent(self.corpus)
+        return diction.allowed_tokens(self.corpus)
 
     @cached_property
     def penalties(self) -> Array:
@@ -65,7 +65,7 @@ class Library:
 
     @cached_property
     def dangling(self) -> Array:
-        return diction.dangling(self.corpus)
+        return diction.line_end_penalties(self.corpus)
 
     @cached_property
     def content(self) -> Array:
@@ -86,7 +86,7 @@ def open_library(controls: WordControls, progress: Progress = lambda share: None
     name = blake2b(ascii((_FORMAT, controls.scripture, stamps)).encode(), digest_size=12).hexdigest()
     if name not in _open:
         _open.clear()
-        caches.forget()
+        caches.clear_caches()
         _open[name] = Library(*(_load(name) or _build(name, files, controls.scripture, progress)))
     return _open[name]
 

@@ -9,7 +9,7 @@ from scipy.sparse import diags_array
 from chimp_studio.engine.trellis import Trellis
 from chimp_studio.errors import InputError
 from chimp_studio.music import Score, Syllable
-from chimp_studio.text.singing.scansion import Sung
+from chimp_studio.text.singing.scansion import ScannedWord
 from chimp_studio.text.singing.underlay import Verse, beats_at
 from chimp_studio.text.verse import EITHER, STRONG, WEAK
 
@@ -34,7 +34,10 @@ class _Syllable(NamedTuple):
 
 
 def align(
-    score: Score, lines: Sequence[Sequence[Sung]], places: Sequence[Sequence[int]], spare: Sequence[int]
+    score: Score,
+    lines: Sequence[Sequence[ScannedWord]],
+    places: Sequence[Sequence[int]],
+    spare: Sequence[int],
 ) -> Verse:
     """The likeliest underlay from the first of `places`, the usual ticks of each line's syllables.
 

@@ -28,7 +28,7 @@ _FEET = ("01", "10", "100", "010", "001")
 _MOST_READINGS = 64
 
 
-class Sung(NamedTuple):
+class ScannedWord(NamedTuple):
     """A word's syllables, and how much each leans towards a strong beat, from -1 to 1."""
 
     parts: tuple[str, ...]
@@ -36,7 +36,7 @@ class Sung(NamedTuple):
 
 
 @lru_cache(maxsize=10_000)
-def leans(word: str, stresses: str) -> tuple[float, ...]:
+def stress_weights(word: str, stresses: str) -> tuple[float, ...]:
     """An unstressed syllable can take a beat, like the last of “majesty”, unless a stress is next to it."""
     if len(stresses) == 1:
         return (_LEANS.get(word, _CONTENT),)
@@ -46,7 +46,7 @@ def leans(word: str, stresses: str) -> tuple[float, ...]:
     )
 
 
-def scan(line: str, count: int | None = None) -> list[Sung]:
+def scan(line: str, count: int | None = None) -> list[ScannedWord]:
     """The reading of a line that scans best, with `count` syllables if its words allow that."""
     readings = [_readings(word) for word in _split(line)]
 
@@ -73,7 +73,7 @@ def scan_within(phrase: str, room: int) -> list[tuple[str, ...]]:
     return words
 
 
-def scan_stanza(lines: Sequence[str]) -> list[list[Sung]]:
+def scan_stanza(lines: Sequence[str]) -> list[list[ScannedWord]]:
     """A line that can be read in two ways takes the length of the line that answers it."""
     first = [scan(line) for line in lines]
     counts = [sum(len(word.parts) for word in line) for line in first]
@@ -90,15 +90,15 @@ def scan_stanza(lines: Sequence[str]) -> list[list[Sung]]:
     return first
 
 
-def mean_leans(lines: Sequence[Sequence[Sung]]) -> list[float]:
+def mean_stress_weights(lines: Sequence[Sequence[ScannedWord]]) -> list[float]:
     """For each syllable of some lines of one length."""
     rows = ([lean for word in line for lean in word.leans] for line in lines)
     return [fmean(column) for column in zip(*rows, strict=True)]
 
 
-def beats_of(lines: Sequence[Sequence[Sung]]) -> str:
+def beats_of(lines: Sequence[Sequence[ScannedWord]]) -> str:
     """The regular beats that best suit some lines of one length."""
-    return _best_feet(mean_leans(lines))[1]
+    return _best_feet(mean_stress_weights(lines))[1]
 
 
 def _split(line: str) -> list[str]:
@@ -128,7 +128,7 @@ def _dash_between_words(match: re.Match[str]) -> str:
     return f"{match[1]}— {match[2]}" if apart and not is_known(first + second) else match[0]
 
 
-def _readings(spelling: str) -> list[Sung]:
+def _readings(spelling: str) -> list[ScannedWord]:
     """A hyphen overrides the split, though each part of a compound like “ever-living” is divided."""
     if len(spelling) > LONGEST_WORD:
         raise InputError(f"“{spelling[:20]}…” is too long for a word; the most is {LONGEST_WORD} letters.")
@@ -139,17 +139,23 @@ def _readings(spelling: str) -> list[Sung]:
     parts = tuple(re.split(r"(?<=[\w'])[-‐‑](?=[\w'])", spelling))
     if len(parts) == 1:
         divided = [(sound.divide(spelling), sound.stresses) for sound in sounds]
-        return [Sung(parts, leans(word, stresses[: len(parts)])) for parts, stresses in divided]
+        return [
+            ScannedWord(parts, stress_weights(word, stresses[: len(parts)])) for parts, stresses in divided
+        ]
     for sound in sounds:
         if len(sound.stresses) == len(parts):
-            return [Sung(parts, leans(word, sound.stresses))]
+            return [ScannedWord(parts, stress_weights(word, sound.stresses))]
     pieces = [_readings(part)[0] for part in parts]
     if all(len(piece.parts) == 1 for piece in pieces) or len(sounds[0].stresses) < len(parts):
-        return [Sung(parts, leans(word, sounds[0].stresses.ljust(len(parts), "0")[: len(parts)]))]
-    return [Sung(sum((piece.parts for piece in pieces), ()), sum((piece.leans for piece in pieces), ()))]
+        return [
+            ScannedWord(parts, stress_weights(word, sounds[0].stresses.ljust(len(parts), "0")[: len(parts)]))
+        ]
+    return [
+        ScannedWord(sum((piece.parts for piece in pieces), ()), sum((piece.leans for piece in pieces), ()))
+    ]
 
 
-def _misfit(line: Sequence[Sung]) -> float:
+def _misfit(line: Sequence[ScannedWord]) -> float:
     return _best_feet([lean for word in line for lean in word.leans])[0]
 
 

@@ -12,7 +12,7 @@ from chimp_studio.text.verse import EITHER, STRONG, WEAK, Line, Word, words_of
 Verse = tuple[Syllable, ...]
 
 
-class Frame(NamedTuple):
+class VerseFrame(NamedTuple):
     """A verse's lines, the empty ones too, and the tick of every syllable in each."""
 
     lines: list[Line]
@@ -32,23 +32,23 @@ class Frame(NamedTuple):
         )
 
 
-class Stop(NamedTuple):
+class TypingStop(NamedTuple):
     """Where typing can start: at a word, or at a syllable of an empty line."""
 
     tick: int
     word: Word | None
 
 
-def stops(score: Score, verse: int) -> list[Stop]:
-    found: list[Stop] = []
+def stops(score: Score, verse: int) -> list[TypingStop]:
+    found: list[TypingStop] = []
     for line, ticks in zip(*frame(score, verse), strict=True):
-        found += [Stop(ticks[word.start], word) for word in line.words] or [
-            Stop(tick, None) for tick in ticks
+        found += [TypingStop(ticks[word.start], word) for word in line.words] or [
+            TypingStop(tick, None) for tick in ticks
         ]
     return found
 
 
-def frame(score: Score, verse: int, hints: Sequence[Hint] = ()) -> Frame:
+def frame(score: Score, verse: int, hints: Sequence[Hint] = ()) -> VerseFrame:
     """Where the verse has no words it follows the other verses, and where they have none, the tune."""
     own = sung_lines(score, score.verses[verse]) if verse < len(score.verses) else []
     ticks = [[syllable.tick for syllable in line] for line in own]
@@ -60,7 +60,7 @@ def frame(score: Score, verse: int, hints: Sequence[Hint] = ()) -> Frame:
         at = bisect_left(ticks, line[0], key=lambda known: known[-1])
         if at == len(ticks) or ticks[at][0] > line[-1]:
             ticks.insert(at, line)
-    found = Frame([Line(beats_at(score, line), words.get(line[0], ())) for line in ticks], ticks)
+    found = VerseFrame([Line(beats_at(score, line), words.get(line[0], ())) for line in ticks], ticks)
     for hint in hints if ticks else ():
         if hint.verse == verse:
             number, at = found.find(hint.tick)

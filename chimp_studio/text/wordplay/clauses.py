@@ -11,10 +11,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from chimp_studio.engine.trellis import Trellis
-from chimp_studio.text.model.caches import remembered
+from chimp_studio.text.model.caches import library_cache
 from chimp_studio.text.model.corpus import Array
 from chimp_studio.text.model.library import Library
-from chimp_studio.text.wordplay.ranking import Pool
+from chimp_studio.text.wordplay.ranking import SentencePool
 from chimp_studio.text.wordplay.templates import templated
 
 _SHORTEST, _LONGEST = 3, 6  # words in a clause
@@ -27,16 +27,16 @@ _BACKOFF = 0.1
 
 def divisions(
     library: Library, allowed: Sequence[Array], max_copy: int, rng: np.random.Generator
-) -> list[list[Pool]]:
+) -> list[list[SentencePool]]:
     """Some ways to divide a sentence, each as the clauses to choose from. `allowed` weighs the tokens."""
     liking = np.exp(-0.5 * library.penalties) * np.where(library.corpus.sure, 1, 0.1)
-    pools: dict[tuple[int, int], Pool] = {}
-    found: list[list[Pool]] = []
+    pools: dict[tuple[int, int], SentencePool] = {}
+    found: list[list[SentencePool]] = []
     for cuts in _cuts(len(allowed), rng):
         for start, end in pairwise(cuts):
             if (start, end) not in pools:
                 rows = _draw(library, [row * liking for row in allowed[start:end]], rng)
-                pools[start, end] = Pool(library, rows, max_copy)
+                pools[start, end] = SentencePool(library, rows, max_copy)
         if all(division := [pools[span] for span in pairwise(cuts)]):
             found.append(division)
         if len(found) >= _DIVISIONS or (found and len(pools) >= _CLAUSES):
@@ -77,7 +77,7 @@ def _draw(library: Library, allowed: Sequence[Array], rng: np.random.Generator) 
     return np.concatenate(drawn)
 
 
-@remembered(1)
+@library_cache(1)
 def _chain(library: Library) -> tuple[Any, Array]:
     """The chance of each token after each other, less the back-off; and each token's share of the books."""
     corpus = library.corpus

@@ -12,7 +12,7 @@ from chimp_studio.engine.markov import MarkovModel
 from chimp_studio.engine.process import Process
 from chimp_studio.engine.trellis import Conflict
 from chimp_studio.text.model import diction
-from chimp_studio.text.model.caches import remembered
+from chimp_studio.text.model.caches import library_cache
 from chimp_studio.text.model.corpus import COLON, Array
 from chimp_studio.text.model.library import Library
 
@@ -20,7 +20,7 @@ LONGEST = 30  # words
 _SAMPLES = 1500
 
 
-class Chain(NamedTuple):
+class SentenceModel(NamedTuple):
     """One of the engine's models. With `anywhere`, a sequence need not begin as a sentence does."""
 
     order: int
@@ -35,12 +35,12 @@ def writable(library: Library, banned: Sequence[str]) -> Array:
     numeral = np.char.strip(corpus.words, "xvi") == ""
     return (
         library.decent
-        & ~diction.among(corpus, banned)
+        & ~diction.tokens_of_words(corpus, banned)
         & ~(lone | (numeral & (corpus.words != "i")))[corpus.word]
     )
 
 
-def constrain(library: Library, chain: Chain, allowed: Sequence[Array]) -> Process | None:
+def constrain(library: Library, chain: SentenceModel, allowed: Sequence[Array]) -> Process | None:
     """`allowed` weighs the tokens at each position. None if the model has no such sequence."""
     model, tokens = _model(library, chain)
     try:
@@ -52,7 +52,7 @@ def constrain(library: Library, chain: Chain, allowed: Sequence[Array]) -> Proce
 
 
 def draw(
-    library: Library, chain: Chain, allowed: Sequence[Array], count: int, rng: np.random.Generator
+    library: Library, chain: SentenceModel, allowed: Sequence[Array], count: int, rng: np.random.Generator
 ) -> Array:
     """Rows of tokens: exact samples, in the order drawn."""
     process = constrain(library, chain, allowed)
@@ -61,8 +61,8 @@ def draw(
     return rows.reshape(-1, len(allowed))
 
 
-@remembered(2)
-def _model(library: Library, chain: Chain) -> tuple[MarkovModel, Array]:
+@library_cache(2)
+def _model(library: Library, chain: SentenceModel) -> tuple[MarkovModel, Array]:
     """A model of the corpus's sentences, and the token of each of its symbols. Commas are not modelled."""
     corpus = library.corpus
     bare = corpus.uncommaed

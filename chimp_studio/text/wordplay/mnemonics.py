@@ -9,14 +9,14 @@ from chimp_studio.text.controls import THESIS_MODELS, WordControls, check_hint
 from chimp_studio.text.language import catalogue
 from chimp_studio.text.language.loading import load
 from chimp_studio.text.language.sentences import sentences
-from chimp_studio.text.lyrics.weights import hinted
+from chimp_studio.text.lyrics.weights import tokens_for_hint
 from chimp_studio.text.model.corpus import STOP, Array, TextCorpus
 from chimp_studio.text.model.library import open_library
 from chimp_studio.text.spelling import plain
 from chimp_studio.text.verse import Sentences
 from chimp_studio.text.wordplay import clauses, initials
-from chimp_studio.text.wordplay.initials import Chain
-from chimp_studio.text.wordplay.ranking import Pool, best_sentences
+from chimp_studio.text.wordplay.initials import SentenceModel
+from chimp_studio.text.wordplay.ranking import SentencePool, best_sentences
 
 ANY_TEMPLATE = "auto"
 _SPARE_NAMES = {"x": "Xerxes"}  # few books have any word for it
@@ -41,17 +41,19 @@ def mnemonics(
     allowed, spares = [], {}
     for at, item in enumerate(items):
         letter = plain(item).lstrip("'")[0]
-        words = writable & hinted(corpus, "letter", letter)
+        words = writable & tokens_for_hint(corpus, "letter", letter)
         if not words.any():  # a name stands in, and any noun shows where a name can go
             spares[at] = _SPARE_NAMES.get(letter, item.split()[0])
             words = _narrowed(
-                np.ones(len(writable), bool), [hinted(corpus, "part", "noun"), corpus.tag == "NP0"]
+                np.ones(len(writable), bool), [tokens_for_hint(corpus, "part", "noun"), corpus.tag == "NP0"]
             )
         wishes = [
             ~corpus.tokens(plain(item)),
             *_extra_constraints(corpus, controls.order, at == len(items) - 1),
         ]
-        allowed.append(_narrowed(words, [hinted(corpus, "part", parts[at]), *wishes] if parts else wishes))
+        allowed.append(
+            _narrowed(words, [tokens_for_hint(corpus, "part", parts[at]), *wishes] if parts else wishes)
+        )
     notes = [
         f"The books have no word for “{items[at]}”, so “{name}” stands in." for at, name in spares.items()
     ]
@@ -61,8 +63,10 @@ def mnemonics(
     found = best_sentences(library, divisions, count, max_copy, spares)
     for order in range(controls.order, -1, -1):
         if not found:
-            rows = initials.draw(library, Chain(order, controls.model == "chimp"), allowed, count, rng)
-            pool = Pool(library, rows, max_copy)
+            rows = initials.draw(
+                library, SentenceModel(order, controls.model == "chimp"), allowed, count, rng
+            )
+            pool = SentencePool(library, rows, max_copy)
             found = best_sentences(library, [[pool]] if pool else [], count, max_copy, spares)
             if found and order < controls.order:
                 notes.append(f"Order {controls.order} has no solution, so these are of order {order}.")
@@ -81,7 +85,7 @@ def _extra_constraints(corpus: TextCorpus, order: int, last: bool) -> Iterator[A
         yield np.isin(corpus.word, corpus.word[corpus.text[corpus.starts[1:][corpus.mark >= STOP] - 1]])
     if order >= 2 and last:
         slight = ("pronoun", "preposition", "conjunction", "determiner")
-        yield ~np.any([hinted(corpus, "part", part) for part in slight], axis=0)
+        yield ~np.any([tokens_for_hint(corpus, "part", part) for part in slight], axis=0)
 
 
 def _narrowed(words: Array, wishes: Sequence[Array]) -> Array:

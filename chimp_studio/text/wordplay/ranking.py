@@ -19,7 +19,7 @@ _REPEAT = 4.0  # a word that is in the sentence already
 _USED = 0.8  # or was in an earlier one
 
 
-class Pool:
+class SentencePool:
     """Rows of tokens to choose from: the first with each wording, unless it copies too much."""
 
     def __init__(self, library: Library, rows: Array, max_copy: int) -> None:
@@ -44,7 +44,7 @@ class Pool:
 
 def best_sentences(
     library: Library,
-    divisions: Sequence[Sequence[Pool]],
+    divisions: Sequence[Sequence[SentencePool]],
     count: int,
     max_copy: int,
     names: Mapping[int, str] | None = None,
@@ -70,7 +70,7 @@ def best_sentences(
     return list(found.values())
 
 
-def _joined(pools: Sequence[Pool]) -> tuple[float, list[int], list[int], Sequence[Pool]]:
+def _joined(pools: Sequence[SentencePool]) -> tuple[float, list[int], list[int], Sequence[SentencePool]]:
     total, words, rows = 0.0, list[int](), []
     for pool in pools:
         row, merit = pool.best(words)

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from chimp_studio.engine.trellis import Conflict, Trellis
-from chimp_studio.text.model.caches import remembered
+from chimp_studio.text.model.caches import library_cache
 from chimp_studio.text.model.corpus import Array
-from chimp_studio.text.model.diction import among
+from chimp_studio.text.model.diction import tokens_of_words
 from chimp_studio.text.model.library import Library
 
 _END = "."
@@ -85,7 +85,7 @@ def templated(
         yield [row * members[state] for row, state in zip(allowed, path, strict=True)]
 
 
-@remembered(1)
+@library_cache(1)
 def _members(library: Library) -> Array:
     """Which tokens each state may emit."""
     corpus, letters = library.corpus, library.letters[:-1].astype("U1")
@@ -93,7 +93,9 @@ def _members(library: Library) -> Array:
     usual = corpus.counts > 0.3 * np.bincount(corpus.word, corpus.counts)[corpus.word]
     usual &= ~np.isin(corpus.tag, ("PNI", "CRD", "DT0", "ORD", "NN0", "POS")) | (letters == "A")
     usual &= (
-        (letters != "a") | np.char.endswith(corpus.words, "ly")[corpus.word] | among(corpus, _ADVERBS.split())
+        (letters != "a")
+        | np.char.endswith(corpus.words, "ly")[corpus.word]
+        | tokens_of_words(corpus, _ADVERBS.split())
     )
     words = corpus.word[corpus.text]
     unaided = np.bincount(words[1:], ~np.isin(letters, list("DAjNgn"))[corpus.text[:-1]], len(corpus.words))
@@ -105,5 +107,5 @@ def _members(library: Library) -> Array:
         elif name.startswith("n bare"):
             tokens &= needs_no_article
         if name[0] == "n" and name.endswith("object"):  # nonsense is welcome here, but not at their expense
-            tokens &= ~among(corpus, _HOLY.split())
+            tokens &= ~tokens_of_words(corpus, _HOLY.split())
     return members

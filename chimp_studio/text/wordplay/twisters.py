@@ -7,14 +7,14 @@ from chimp_studio.text.controls import THESIS_MODELS, WordControls
 from chimp_studio.text.language import catalogue
 from chimp_studio.text.language.loading import load
 from chimp_studio.text.language.sentences import sentences
-from chimp_studio.text.lyrics.weights import hinted
+from chimp_studio.text.lyrics.weights import tokens_for_hint
 from chimp_studio.text.model.library import open_library
 from chimp_studio.text.spelling import plain
 from chimp_studio.text.stanzas import capitalised
 from chimp_studio.text.verse import Sentences
 from chimp_studio.text.wordplay import clauses, initials
-from chimp_studio.text.wordplay.initials import Chain
-from chimp_studio.text.wordplay.ranking import Pool, best_sentences
+from chimp_studio.text.wordplay.initials import SentenceModel
+from chimp_studio.text.wordplay.ranking import SentencePool, best_sentences
 
 
 def twisters(letter: str, length: int, controls: WordControls, count: int, max_copy: int = 5) -> Sentences:
@@ -33,10 +33,14 @@ def twisters(letter: str, length: int, controls: WordControls, count: int, max_c
         starts = [start] * length
         return Sentences(sentences(model, library, starts, starts, (), controls, count, max_copy), [])
     corpus, rng = library.corpus, np.random.default_rng(controls.seed)
-    allowed = [initials.writable(library, controls.banned) & hinted(corpus, "letter", start)] * length
+    allowed = [
+        initials.writable(library, controls.banned) & tokens_for_hint(corpus, "letter", start)
+    ] * length
     if not allowed[0].any():
         raise InputError(f"The corpus has no word that begins with “{start}”.")
-    plain_chains = {name: Chain(controls.order, name == "chimp", anywhere=True) for name in ("comp", "chimp")}
+    plain_chains = {
+        name: SentenceModel(controls.order, name == "chimp", anywhere=True) for name in ("comp", "chimp")
+    }
     processes = (initials.constrain(library, chain, allowed) for chain in plain_chains.values())
     comp, chimp = (process.count() if process else 0 for process in processes)
     tally = f"Solutions at order {controls.order}: {comp:,} under CoMP, {chimp:,} under CHiMP."
@@ -48,9 +52,9 @@ def twisters(letter: str, length: int, controls: WordControls, count: int, max_c
         )
     if not found:
         rows = initials.draw(
-            library, Chain(0) if studio else plain_chains[controls.model], allowed, count, rng
+            library, SentenceModel(0) if studio else plain_chains[controls.model], allowed, count, rng
         )
-        if (pool := Pool(library, rows, max_copy)) and studio:
+        if (pool := SentencePool(library, rows, max_copy)) and studio:
             found = best_sentences(library, [[pool]], count, max_copy)
         else:
             found = [capitalised(" ".join(row)) for row in corpus.shown[pool.words[:count]].tolist()]

@@ -1,11 +1,11 @@
-"""Arranging in the window: the dialog, the strip of sections, and following the music through them."""
+"""Arranging in the window: the dialog, the tabs of its sections, and following the music through them."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit
 
-from chimp_studio.ui.arranging.strip import SectionStrip
+from chimp_studio.ui.arranging.section_tabs import SectionTabs
 from chimp_studio.ui.commands import Command
-from chimp_studio.ui.playing.controller import Controller
+from chimp_studio.ui.playing.controller import PlaybackController
 from chimp_studio.ui.timeline.roll import Roll
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace.arranging import Sections
@@ -21,13 +21,13 @@ def _at_work() -> bool:
     return typing or bool(asked) or QApplication.mouseButtons() != Qt.MouseButton.NoButton
 
 
-def install(window: MainWindow, roll: Roll) -> SectionStrip:
+def install(window: MainWindow, roll: Roll) -> SectionTabs:
     """After the transport has been installed."""
-    workspace, controller = window.workspace, window.findChild(Controller)
+    workspace, controller = window.workspace, window.findChild(PlaybackController)
     assert controller
     transport, sections = controller.transport, Sections(workspace, (_WORDS,))
-    strip = SectionStrip(window, sections, transport)
-    window.add_strip(strip)
+    tabs = SectionTabs(window, sections, transport)
+    window.add_above_editor(tabs)
 
     def arrange() -> None:
         from chimp_studio.ui.arranging.dialog import ArrangeDialog
@@ -62,7 +62,7 @@ def install(window: MainWindow, roll: Roll) -> SectionStrip:
         return Command(
             name,
             text,
-            lambda: strip.open(sections.current + step),
+            lambda: tabs.open(sections.current + step),
             "Compose/Section",
             1,
             (keys,),
@@ -81,15 +81,15 @@ def install(window: MainWindow, roll: Roll) -> SectionStrip:
             turn("next_section", "&Next section", "Alt+PgDown", 1),
             turn("previous_section", "&Previous section", "Alt+PgUp", -1),
             Command(
-                "add_section", "&Add a section…", strip.offer_additions, "Compose/Section", enabled=arranged
+                "add_section", "&Add a section…", tabs.offer_additions, "Compose/Section", enabled=arranged
             ),
             Command(
                 "change_section",
                 "&Change this section…",
-                strip.offer_changes,
+                tabs.offer_changes,
                 "Compose/Section",
                 enabled=arranged,
             ),
         ]
     )
-    return strip
+    return tabs

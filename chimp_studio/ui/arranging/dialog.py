@@ -18,11 +18,11 @@ from chimp_studio.errors import InputError
 from chimp_studio.models.costs import DEFAULT_STYLE
 from chimp_studio.music import Key
 from chimp_studio.music.performance import written_out
-from chimp_studio.ui.arranging.naming import OTHER_KINDS, VERSE_KINDS, key_choices, kind_name
+from chimp_studio.ui.arranging.labels import OTHER_KINDS, VERSE_KINDS, key_choices, kind_name
 from chimp_studio.ui.choir_field import ChoirField
 from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.style_field import StyleField
-from chimp_studio.ui.widgets import Choice, button, form, label, row
+from chimp_studio.ui.widgets import Dropdown, button, form, label, row
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace.arranging import Sections
 
@@ -36,9 +36,11 @@ class SectionRow(QWidget):
         self.name = label()
         self.name.setFixedWidth(self.fontMetrics().horizontalAdvance("Verse 12 "))
         kinds = VERSE_KINDS if planned.refrain else (*VERSE_KINDS, *OTHER_KINDS)
-        self.kind = Choice("Section", ((kind_name(kind), kind) for kind in kinds), lambda _: dialog.edited())
+        self.kind = Dropdown(
+            "Section", ((kind_name(kind), kind) for kind in kinds), lambda _: dialog.edited()
+        )
         self.kind.show_value(planned.kind)
-        self.key = Choice("Key", key_choices(home), lambda step: dialog.key_chosen(self, step))
+        self.key = Dropdown("Key", key_choices(home), lambda step: dialog.key_chosen(self, step))
         self.key.show_value(planned.semitones)
         self.remove = button("", lambda: dialog.remove(self), "minus")
         self.remove.setToolTip("Leave this section out")

@@ -10,7 +10,7 @@ from chimp_studio.formats.reading.repeat_signs import passes_in
 from chimp_studio.music import Region
 from chimp_studio.music.direction import LABEL, REHEARSAL, TEMPO, TEXT
 from chimp_studio.ui.dialogs.base import Dialog
-from chimp_studio.ui.widgets import Choice, form, label, suggesting
+from chimp_studio.ui.widgets import Dropdown, form, label, suggesting
 from chimp_studio.ui.window import MainWindow
 
 Apply = Callable[[Edit], None]
@@ -74,7 +74,7 @@ class OwnWordsDialog(Dialog):
         self.text = QLineEdit()
         self.text.setAccessibleName("Words")
         numbers = [(str(number + 1), number) for number in range(max(1, len(score.verses)))]
-        self.verse = Choice("Verse", numbers, self._show_words)
+        self.verse = Dropdown("Verse", numbers, self._show_words)
         names = " and ".join(score.choir[voice].name for voice in region.voices)
         hint = (
             f"For the {names}, from {score.where(region.start)}: a syllable to each selected note. "

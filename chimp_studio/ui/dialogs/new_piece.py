@@ -13,10 +13,10 @@ from chimp_studio.music import MAX_BARS, QUARTER, Score, lay_bars
 from chimp_studio.text.controls import WordControls
 from chimp_studio.ui.choir_field import ChoirField
 from chimp_studio.ui.dialogs.base import Dialog
-from chimp_studio.ui.documents import Documents
 from chimp_studio.ui.fields import KeyField, meter_field, seed_field
+from chimp_studio.ui.files.documents import Documents
 from chimp_studio.ui.style_field import StyleField
-from chimp_studio.ui.widgets import Choice, Number, form, label, suggesting
+from chimp_studio.ui.widgets import Dropdown, NumberField, form, label, suggesting
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace.composing import SEEDS, take_task
 
@@ -68,7 +68,7 @@ class NewPieceDialog(Dialog):
         self.title = QLineEdit(maxLength=200, placeholderText="Untitled")
         self.title.setAccessibleName("Title")
         self.key, self.meter = KeyField("Key"), meter_field()
-        self.bars, self.upbeat = Number("Bars", 1, MAX_BARS), Choice("Upbeat", UPBEATS)
+        self.bars, self.upbeat = NumberField("Bars", 1, MAX_BARS), Dropdown("Upbeat", UPBEATS)
         self.styles = StyleField(window)
         self.choir = ChoirField(self.workspace.score.choir)
         self.voice = self.choir.voice_field("Tune in the")

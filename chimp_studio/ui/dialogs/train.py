@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QProgressBar
 from chimp_studio.errors import InputError
 from chimp_studio.models.costs import DEFAULT_STYLE
 from chimp_studio.ui.dialogs.base import Dialog
-from chimp_studio.ui.documents import choose_destination
+from chimp_studio.ui.files.documents import choose_destination
 from chimp_studio.ui.style_field import StyleField, is_own, remember_style
 from chimp_studio.ui.widgets import button, form, label, row, sentence_list
 from chimp_studio.ui.window import MainWindow

@@ -8,7 +8,7 @@ from chimp_studio.document.transposing import INTERVALS, parse_transposition, ra
 from chimp_studio.errors import InputError
 from chimp_studio.music import Key
 from chimp_studio.ui.dialogs.base import Dialog
-from chimp_studio.ui.widgets import Choice, form, label, suggesting
+from chimp_studio.ui.widgets import Dropdown, form, label, suggesting
 from chimp_studio.ui.window import MainWindow
 
 
@@ -19,7 +19,7 @@ class TransposeDialog(Dialog):
         super().__init__(window, "Transpose", "Transpose")
         self._old = old = self.workspace.score.key
         keys = sorted((Key(fifths, old.mode) for fifths in range(-7, 8)), key=lambda key: key.tonic)
-        self.key = Choice("To the key", ((str(key), key) for key in keys), self._follow_key)
+        self.key = Dropdown("To the key", ((str(key), key) for key in keys), self._follow_key)
         self._steps = tuple(f"{way} {each.name}" for each in INTERVALS.values() for way in ("up", "down"))
         self.interval = suggesting("By the interval", self._steps, "or semitones, such as -2")
         self.interval.setEditText("")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from chimp_studio.files import resource
 from chimp_studio.ui.commands import Command, Keys
-from chimp_studio.ui.documents import Documents
+from chimp_studio.ui.files.documents import Documents
 from chimp_studio.ui.window import MainWindow
 
 

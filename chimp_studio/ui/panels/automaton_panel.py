@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
 
 from chimp_studio.engine.diagram import Diagram, write_dot_files
 from chimp_studio.ui.panels.automaton_view import DiagramView
-from chimp_studio.ui.widgets import Choice, Number, button, form, label, row
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, row
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.fields import Text
 
@@ -26,14 +26,15 @@ class AutomatonPanel(QWidget):
         self.diagrams: list[Diagram] = []
         self.text = Text("Text", "A short text")
         self.text.setText(_EXAMPLES["letters"])
-        self.unit = Choice("Read as", [(unit.title(), unit) for unit in _EXAMPLES], self._change_unit)
-        self.limit = Number("Longest copy", 1, 12)
+        self.unit = Dropdown("Read as", [(unit.title(), unit) for unit in _EXAMPLES], self._change_unit)
+        self.limit = NumberField("Longest copy", 1, 12)
         self.limit.setValue(3)
         self.attempt = Text("Try", "Is this accepted?")
         for changed in (self.text.textChanged, self.attempt.textChanged, self.limit.valueChanged):
             changed.connect(self._ask)
         self.step, self._large_step = (
-            Choice("Step", [(title, step) for step, title in enumerate(_STEPS)], self._show) for _ in range(2)
+            Dropdown("Step", [(title, step) for step, title in enumerate(_STEPS)], self._show)
+            for _ in range(2)
         )
         self.view, self._large_view = DiagramView(), DiagramView()
         self.view.setMinimumHeight(220)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QVBoxLayout, QWidget
 
 from chimp_studio.corpus.catalogue import FOLK, HYMNS, OPTIONAL, present
-from chimp_studio.ui.studio import Studio
+from chimp_studio.ui.studio import StudioWindow
 from chimp_studio.ui.widgets import button, row
 
 INDEXER = "indexer"  # the channel, and the worker that ends with it
@@ -17,7 +17,7 @@ _TIPS = {
 
 
 class CollectionChooser(QWidget):
-    def __init__(self, window: Studio) -> None:
+    def __init__(self, window: StudioWindow) -> None:
         super().__init__()
         self._window, self._workspace = window, window.workspace
         self.boxes = {HYMNS: QCheckBox("Hymns"), FOLK: QCheckBox("Folk tunes")}

@@ -10,12 +10,12 @@ from chimp_studio.files import write_atomically
 from chimp_studio.harmony.findings import Copy
 from chimp_studio.music import Region, Score
 from chimp_studio.text.quotes import Quote
-from chimp_studio.ui.documents import choose_destination
-from chimp_studio.ui.fields import Amount
+from chimp_studio.ui.fields import ValueSlider
+from chimp_studio.ui.files.documents import choose_destination
 from chimp_studio.ui.panels.collections import CollectionChooser
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.score.view import ScoreView
-from chimp_studio.ui.studio import Studio
+from chimp_studio.ui.studio import StudioWindow
 from chimp_studio.ui.widgets import button, label, row, sentence_list
 from chimp_studio.workspace import composing, settings
 from chimp_studio.workspace.copy_report import (
@@ -35,7 +35,7 @@ MOST = 300
 
 
 class CopiesPanel(Panel):
-    def __init__(self, window: Studio) -> None:
+    def __init__(self, window: StudioWindow) -> None:
         super().__init__(window)
         self._words = window.words.controller
         self.summary = label(role="hint")
@@ -47,10 +47,10 @@ class CopiesPanel(Panel):
         self.hear_mine = button("Mine", self._hear_mine, "play")
         self.hear_source = button("Source", self._hear_source, "play")
         self.rewrite = button("Rewrite this span", self._rewrite, "dice", primary=True)
-        self.melody = Amount(
+        self.melody = ValueSlider(
             "Longest copy of a melody", "{} notes", range(LEAST_COPY, 33), partial(self._limit, "melody")
         )
-        self.chords = Amount(
+        self.chords = ValueSlider(
             "Longest copy of all voices", "{} chords", range(3, 17), partial(self._limit, "voices")
         )
         self.short = QCheckBox("Shade shorter matches too")
@@ -138,7 +138,7 @@ class CopiesPanel(Panel):
         jobs.cancel(CHANNEL)
         if copy:
             arguments = self.workspace.project, analysis.corpus_folder, copy
-            job = "chimp_studio.worker.reviewing:source"
+            job = "chimp_studio.worker.analysis_jobs:source"
             jobs.submit(CHANNEL, job, *arguments, done=self._show_source, worker=analysis.copies_worker)
 
     def _show_source(self, passage: tuple[Score, Region]) -> None:

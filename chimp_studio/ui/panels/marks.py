@@ -11,8 +11,8 @@ from chimp_studio.harmony.marks import INKS, RULE_SETS, tally
 from chimp_studio.music import Score
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.teaching import preferences
-from chimp_studio.ui.teaching.trying import accept, hear
-from chimp_studio.ui.widgets import Choice, button, label, row, sentence_list
+from chimp_studio.ui.teaching.audition import accept, hear
+from chimp_studio.ui.widgets import Dropdown, button, label, row, sentence_list
 from chimp_studio.ui.window import MainWindow
 
 MOST = 300
@@ -23,7 +23,7 @@ class MarksPanel(Panel):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         options = [(title, name) for name, title in RULE_SETS.items()]
-        self.rules = Choice("Rules", options, lambda rules: preferences.use_rules(window, rules))
+        self.rules = Dropdown("Rules", options, lambda rules: preferences.use_rules(window, rules))
         self.drawn = QCheckBox("Draw them on the score")
         self.drawn.clicked.connect(lambda wanted: preferences.draw_marks(window, wanted))
         self.summary, self.advice = label(role="hint"), label()

@@ -12,7 +12,7 @@ from chimp_studio.music.score import CREDITS
 from chimp_studio.ui.choir_field import ChoirField
 from chimp_studio.ui.fields import KeyField, PitchField, meter_field, seed_field
 from chimp_studio.ui.panels.panel import Panel
-from chimp_studio.ui.widgets import Choice, Number, form, label, row
+from chimp_studio.ui.widgets import Dropdown, NumberField, form, label, row
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import composing, settings
 
@@ -38,10 +38,10 @@ class PiecePanel(Panel):
             field.textEdited.connect(partial(self._name, part))
         self.key = KeyField("Key", self.guarded(partial(settings.set_key, workspace)))
         self.meter = meter_field(self.guarded(partial(settings.set_meter, workspace)))
-        self.length = Number("Bars", 1, MAX_BARS, self.guarded(self._set_length))
-        self.tempo = Number("Tempo", 10, 400, self._set_tempo)
+        self.length = NumberField("Bars", 1, MAX_BARS, self.guarded(self._set_length))
+        self.tempo = NumberField("Tempo", 10, 400, self._set_tempo)
         self.tempo.setSuffix(" quarters a minute")
-        self.pulse = Choice(
+        self.pulse = Dropdown(
             "Chords", PULSES, lambda pulse: composing.recompose(workspace, "Change chord rate", pulse=pulse)
         )
         self.pulse.setToolTip("The harmonic rhythm: how often the chord may change")

@@ -9,9 +9,9 @@ from chimp_studio.document.pins import Edit
 from chimp_studio.document.revising import with_controls
 from chimp_studio.music import CADENCES, MAX_BARS, Key, Region, position, tick_at
 from chimp_studio.music.choir import VOICE_COUNTS
-from chimp_studio.ui.fields import KeyField, Scale
+from chimp_studio.ui.fields import CaptionedSlider, KeyField
 from chimp_studio.ui.panels.panel import Panel
-from chimp_studio.ui.widgets import Choice, Number, button, form, label, menu_text, plain_tip, row
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, menu_text, plain_tip, row
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import composing, editing, settings
 from chimp_studio.workspace.describing import describe
@@ -30,20 +30,24 @@ class SelectionPanel(Panel):
             toggle.setCheckable(True)
             toggle.setMinimumWidth(1)
         steps = range(-STEPS, STEPS + 1)
-        self.adventure = Scale(
+        self.adventure = CaptionedSlider(
             "Safe to adventurous", ("Safe", "Adventurous"), steps, partial(self._steer, "adventure")
         )
-        self.ornament = Scale("Plain to florid", ("Plain", "Florid"), steps, partial(self._steer, "ornament"))
-        self.distance = Scale("Close to far", ("Next take: close", "Far"), steps, self._set_distance)
+        self.ornament = CaptionedSlider(
+            "Plain to florid", ("Plain", "Florid"), steps, partial(self._steer, "ornament")
+        )
+        self.distance = CaptionedSlider(
+            "Close to far", ("Next take: close", "Far"), steps, self._set_distance
+        )
         self.chord = QLineEdit(maxLength=24)
         self.chord.setAccessibleName("Chord")
         self.chord.editingFinished.connect(lambda: self.workspace.attempt(self._pin_chord))
-        self.cadence = Choice(
+        self.cadence = Dropdown(
             "Cadence", [("any", None), *((name, name) for name in CADENCES)], self._pin_cadence
         )
         self.key = KeyField("Phrase’s key", self._set_key)
-        self.repeat_bar = Number("Again at bar", 0, MAX_BARS)
-        self.repeat_interval = Number("Semitones up", -24, 24)
+        self.repeat_bar = NumberField("Again at bar", 0, MAX_BARS)
+        self.repeat_interval = NumberField("Semitones up", -24, 24)
         self.link = button("Link", lambda: self.workspace.attempt(self._link))
         self.unlink = button("Unlink", self._unlink)
         self.allow = button("Allow again", self._allow)

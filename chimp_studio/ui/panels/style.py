@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFileDialog
 
 from chimp_studio.models.controls import MODELS, ORDERS
 from chimp_studio.models.costs import DEFAULT_STYLE
-from chimp_studio.ui.fields import Amount
+from chimp_studio.ui.fields import ValueSlider
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.style_field import STYLES, StyleField, is_own, remember_style
-from chimp_studio.ui.widgets import Choice, Number, button, form, label
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace.composing import recompose
 
@@ -27,14 +27,14 @@ class StylePanel(Panel):
         super().__init__(window)
         workspace = self.workspace
         names = ((MODEL_TITLES[name][0], name) for name in MODELS)
-        self.model = Choice("Model", names, lambda model: recompose(workspace, "Change model", model=model))
-        self.order = Number(
+        self.model = Dropdown("Model", names, lambda model: recompose(workspace, "Change model", model=model))
+        self.order = NumberField(
             "Order", ORDERS[0], ORDERS[-1], lambda order: recompose(workspace, "Change order", order=order)
         )
         self.order.setToolTip("How many steps back the thesis’s models look")
         self.about_model, self.about_style = label(role="hint"), label(role="hint")
         self.styles = StyleField(window, self._use)
-        self.weight = Amount("Weight of your own pieces", "{}%", range(101), self._set_weight)
+        self.weight = ValueSlider("Weight of your own pieces", "{}%", range(101), self._set_weight)
         self.add(
             "Style",
             self.styles,

@@ -4,13 +4,13 @@ from PySide6.QtWidgets import QWidget
 
 from chimp_studio.playback.remote import Launch, launch_process
 from chimp_studio.ui.playing.bar import LoopLane, TransportBar
-from chimp_studio.ui.playing.controller import Controller
+from chimp_studio.ui.playing.controller import PlaybackController
 from chimp_studio.ui.playing.menu import play_menu
 from chimp_studio.ui.window import MainWindow
 
 
 def install(window: MainWindow, launch: Launch = launch_process) -> None:
-    controller = Controller(window, launch)
+    controller = PlaybackController(window, launch)
     window.add_commands(play_menu(window, controller))
     window.add_transport(TransportBar(window, controller.transport))
     LoopLane(window.timeline, controller.transport)

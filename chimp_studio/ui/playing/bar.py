@@ -1,4 +1,4 @@
-"""The transport's part of the toolbar, and the strip of the timeline that shows the loop."""
+"""The transport's part of the toolbar, and the lane of the timeline that shows the loop."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter

@@ -19,7 +19,7 @@ _PORTS = ("output", "input")
 _SWITCHES = ("metronome", "count_in", "send_clock")
 
 
-class Controller(QObject):
+class PlaybackController(QObject):
     _reported = Signal()
 
     def __init__(self, window: MainWindow, launch: Launch) -> None:

@@ -5,11 +5,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
 
 from chimp_studio.playback.settings import VIRTUAL
-from chimp_studio.ui.widgets import Choice
+from chimp_studio.ui.widgets import Dropdown
 from chimp_studio.workspace.transport import Transport
 
 
-class PortChoice(Choice):
+class PortChoice(Dropdown):
     """The output or the input, whichever `setting` names. A chosen port stays listed while it is away."""
 
     def __init__(self, name: str, transport: Transport, setting: str, no_port: str) -> None:

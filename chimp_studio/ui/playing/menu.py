@@ -1,11 +1,11 @@
 """The Play menu."""
 
 from chimp_studio.ui.commands import Command
-from chimp_studio.ui.playing.controller import Controller
+from chimp_studio.ui.playing.controller import PlaybackController
 from chimp_studio.ui.window import MainWindow
 
 
-def play_menu(window: MainWindow, controller: Controller) -> list[Command]:
+def play_menu(window: MainWindow, controller: PlaybackController) -> list[Command]:
     transport, keys = controller.transport, controller.typing_keys
 
     def switch(name: str, text: str, group: int, *shortcut: str, icon: str | None = None) -> Command:

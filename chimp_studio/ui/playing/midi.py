@@ -3,21 +3,21 @@
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from chimp_studio.playback.transcription import GRIDS
-from chimp_studio.ui.playing.controller import Controller
+from chimp_studio.ui.playing.controller import PlaybackController
 from chimp_studio.ui.playing.fields import PortChoice, check_box
 from chimp_studio.ui.playing.typing_keys import HINT
-from chimp_studio.ui.widgets import Choice, button, form, label
+from chimp_studio.ui.widgets import Dropdown, button, form, label
 from chimp_studio.ui.window import MainWindow
 
 
 class MidiPanel(QWidget):
-    def __init__(self, window: MainWindow, controller: Controller) -> None:
+    def __init__(self, window: MainWindow, controller: PlaybackController) -> None:
         super().__init__()
         transport, commands = controller.transport, window.commands
         self.input = PortChoice("Input", transport, "input", "None")
         self.output = PortChoice("Output", transport, "output", "Built-in sound")
         grids = [(f"{name.capitalize()} notes", ticks) for name, ticks in GRIDS.items()]
-        self.grid = Choice("Quantise to", grids, lambda ticks: setattr(transport, "grid", ticks))
+        self.grid = Dropdown("Quantise to", grids, lambda ticks: setattr(transport, "grid", ticks))
         self.grid.show_value(transport.grid)
         keep = commands["keep_performance"]
         self.keep = button(keep.iconText(), keep.trigger)

@@ -6,14 +6,14 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSlider, QVBoxLayout, QWidget
 
-from chimp_studio.document.mixer import Strip
+from chimp_studio.document.mixer import ChannelStrip
 from chimp_studio.music import Choir
-from chimp_studio.ui.playing.controller import Controller
+from chimp_studio.ui.playing.controller import PlaybackController
 from chimp_studio.ui.playing.fields import PortChoice
 from chimp_studio.ui.playing.programs import programs, sound_of
 from chimp_studio.ui.playing.singers import SingersView, set_mixer, switch
 from chimp_studio.ui.theme import colours
-from chimp_studio.ui.widgets import Choice, Number, form, label
+from chimp_studio.ui.widgets import Dropdown, NumberField, form, label
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import Workspace
 
@@ -23,18 +23,18 @@ class _Fader(QSlider):
         event.ignore()
 
 
-class StripView(QWidget):
-    def __init__(self, workspace: Workspace, controller: Controller, voice: int) -> None:
+class ChannelStripView(QWidget):
+    def __init__(self, workspace: Workspace, controller: PlaybackController, voice: int) -> None:
         super().__init__()
         self._workspace, self._voice = workspace, voice
         self._choir = workspace.score.choir
         name = self._name = self._choir[voice].title
         self.mute, self.solo = self._switch("mute"), self._switch("solo")
         self.volume, self.pan = self._fader("volume"), self._fader("pan")
-        self.program = Choice(
+        self.program = Dropdown(
             f"{name} sound", programs(), lambda sound: controller.choose_sound(sound, [voice])
         )
-        self.channel = Number(f"{name} channel", 1, 16, lambda number: self._set("channel", number - 1))
+        self.channel = NumberField(f"{name} channel", 1, 16, lambda number: self._set("channel", number - 1))
         self.channel.setPrefix("Ch. ")
         self.channel.setToolTip("MIDI channel")
         grid = QGridLayout(self)
@@ -50,7 +50,7 @@ class StripView(QWidget):
             grid.addWidget(label(text, "hint"), line, 0)
             grid.addWidget(fader, line, 1, 1, 3)
 
-    def show_strip(self, strip: Strip) -> None:
+    def show_strip(self, strip: ChannelStrip) -> None:
         self.mute.setChecked(strip.mute)
         self.solo.setChecked(strip.solo)
         self.program.show_value(sound_of(strip))
@@ -82,12 +82,12 @@ class StripView(QWidget):
 
 
 class MixerPanel(QWidget):
-    def __init__(self, window: MainWindow, controller: Controller) -> None:
+    def __init__(self, window: MainWindow, controller: PlaybackController) -> None:
         super().__init__()
         self._workspace = workspace = window.workspace
-        self._shown: tuple[Strip, ...] = ()
+        self._shown: tuple[ChannelStrip, ...] = ()
         self.output = PortChoice("Play through", controller.transport, "output", "Built-in sound")
-        self.sound = Choice("All voices", programs(), controller.choose_sound)
+        self.sound = Dropdown("All voices", programs(), controller.choose_sound)
         self.sound.setPlaceholderText("Mixed")
         self.singers = SingersView(window)
         self.room = switch(
@@ -96,7 +96,7 @@ class MixerPanel(QWidget):
         self.room.setToolTip("Add reverberation to the built-in sound")
         self._controller = controller
         self._choir: Choir | None = None
-        self.strips: list[StripView] = []
+        self.strips: list[ChannelStripView] = []
         layout = self._layout = QVBoxLayout(self)
         layout.addLayout(form(self.output, self.sound))
         layout.addWidget(self.singers)
@@ -110,7 +110,7 @@ class MixerPanel(QWidget):
             view.hide()
             view.deleteLater()
         self._choir, self._shown = choir, ()
-        self.strips = [StripView(self._workspace, self._controller, voice) for voice in choir.indices]
+        self.strips = [ChannelStripView(self._workspace, self._controller, voice) for voice in choir.indices]
         for place, view in enumerate(self.strips, self._layout.indexOf(self.room) + 1):
             self._layout.insertWidget(place, view)
 

@@ -1,6 +1,6 @@
 """The General MIDI programs that suit a chorale, by name. Any other is chosen by its number."""
 
-from chimp_studio.document.mixer import SINGERS, SOUNDS, Strip
+from chimp_studio.document.mixer import SINGERS, SOUNDS, ChannelStrip
 
 _OTHERS = {
     0: "Piano",
@@ -25,7 +25,7 @@ _OTHERS = {
 }
 
 
-def sound_of(strip: Strip) -> str | int:
+def sound_of(strip: ChannelStrip) -> str | int:
     return SINGERS if strip.sung else strip.program
 
 

@@ -13,7 +13,7 @@ from chimp_studio.singing import respelling
 from chimp_studio.singing.voices import VOICES
 from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.dialogs.download import when_downloaded
-from chimp_studio.ui.widgets import Choice, button, form, label, row
+from chimp_studio.ui.widgets import Dropdown, button, form, label, row
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import Workspace
 
@@ -49,9 +49,9 @@ class SingersView(QWidget):
         super().__init__()
         self._workspace = window.workspace
         self._shown: object = None
-        self.syllables = Choice("Sing", _SYLLABLES, lambda value: self._set(syllables=value))
-        self.verse = Choice("Verse", (), lambda value: self._set(verse=value))
-        self.language = Choice("Language", _LANGUAGES, lambda value: self._set(language=value))
+        self.syllables = Dropdown("Sing", _SYLLABLES, lambda value: self._set(syllables=value))
+        self.verse = Dropdown("Verse", (), lambda value: self._set(verse=value))
+        self.language = Dropdown("Language", _LANGUAGES, lambda value: self._set(language=value))
         self.soloists = switch("Soloists", lambda on: self._set(soloists=on))
         self.soloists.setToolTip("One singer to a part")
         self.accompanied = switch("With organ", lambda on: self._set(accompanied=on))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from chimp_studio.formats.options import CHORDS, SCORE_LAYOUTS
 from chimp_studio.ui.commands import Command
-from chimp_studio.ui.score.look import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
+from chimp_studio.ui.score.print_settings import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
 
 if TYPE_CHECKING:
     from chimp_studio.ui.score.editor import ScoreEditor

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPen, QWheelEv
 from chimp_studio.document import notes
 from chimp_studio.document.pins import pin_note
 from chimp_studio.document.project import Project
-from chimp_studio.formats.engraving.system import SPACE, Head
+from chimp_studio.formats.engraving.system import SPACE, NoteHead
 from chimp_studio.formats.options import Printing
 from chimp_studio.music import PITCHES, REST, Key, Note, Region, note_at
 from chimp_studio.music.pitch import Spelled
@@ -58,18 +58,18 @@ class ScoreEditor(ScoreView):
         self.show_score(workspace.score)
         self._follow_copies()
 
-    def centre(self, head: Head, corner: QPointF) -> QPointF:
+    def centre(self, head: NoteHead, corner: QPointF) -> QPointF:
         return corner + QPointF(head.x, head.y) * self.scale
 
-    def paint_under(self, painter: QPainter, strip: RowPicture, corner: QPointF) -> None:
-        super().paint_under(painter, strip, corner)
+    def paint_under(self, painter: QPainter, picture: RowPicture, corner: QPointF) -> None:
+        super().paint_under(painter, picture, corner)
         workspace, c, space = self._workspace, colours(), SPACE * self.scale
-        region, choir, heads = workspace.selection, workspace.score.choir, strip.system.heads
+        region, choir, heads = workspace.selection, workspace.score.choir, picture.system.heads
         if region:
             painter.setBrush(c.selection)
-            painter.drawRoundedRect(self.band(strip, corner, region), 4, 4)
+            painter.drawRoundedRect(self.band(picture, corner, region), 4, 4)
         # Nothing outlines a head or touches it, which would make a quarter note look like a half.
-        locked = _locked_voices(strip)
+        locked = _locked_voices(picture)
         for head in heads:
             centre, ink = self.centre(head, corner), c.voice(choir, head.voice)
             if (
@@ -84,11 +84,11 @@ class ScoreEditor(ScoreView):
                 painter.setBrush(translucent(ink, 0.22))
                 painter.drawEllipse(centre, 1.15 * space, 1.15 * space)
 
-    def paint_over(self, painter: QPainter, strip: RowPicture, corner: QPointF) -> None:
+    def paint_over(self, painter: QPainter, picture: RowPicture, corner: QPointF) -> None:
         c, workspace, space = colours(), self._workspace, SPACE * self.scale
-        choir, system = workspace.score.choir, strip.system
+        choir, system = workspace.score.choir, picture.system
         inks = [c.voice(choir, voice) for voice in choir.indices]
-        for voice in _locked_voices(strip):
+        for voice in _locked_voices(picture):
             # One pin in the margin stands for all of the row's, so that colour is not the only sign.
             y = system.top + (system.bottom - system.top) * (voice + 0.5) / len(choir)
             knob = corner + QPointF(system.width - 1.5 * SPACE, y - SPACE / 2) * self.scale
@@ -97,9 +97,9 @@ class ScoreEditor(ScoreView):
             painter.drawLine(knob, knob + QPointF(0, 1.3 * space))
             painter.drawEllipse(knob, 0.35 * space, 0.35 * space)
         if self._window.entry.active:
-            painter.fillRect(self._line_at(strip, corner, workspace.cursor), inks[workspace.voice])
+            painter.fillRect(self._line_at(picture, corner, workspace.cursor), inks[workspace.voice])
         if workspace.playhead is not None:
-            line = self._line_at(strip, corner, workspace.playhead)
+            line = self._line_at(picture, corner, workspace.playhead)
             painter.fillRect(line, translucent(c.playhead, 0.6))
         if self._drag and self._drag.steps:
             painter.setPen(Qt.PenStyle.NoPen)
@@ -116,9 +116,9 @@ class ScoreEditor(ScoreView):
         found = self._note_under(point)
         if found is None:
             workspace.select(None)
-            for strip, corner in self.placed_strips():
-                if corner.y() <= point.y() < corner.y() + strip.system.height * self.scale:
-                    workspace.set_cursor(strip.tick(point.x() / self.scale))
+            for picture, corner in self.placed_pictures():
+                if corner.y() <= point.y() < corner.y() + picture.system.height * self.scale:
+                    workspace.set_cursor(picture.tick(point.x() / self.scale))
             return
         voice, note, centre = found
         region, old = Region(note.start, note.end, (voice,)), workspace.selection
@@ -179,8 +179,8 @@ class ScoreEditor(ScoreView):
         workspace, reach = self._workspace, 1.6 * SPACE * self.scale
         near = [
             (distance, head.voice != workspace.voice, head, centre)
-            for strip, corner in self.placed_strips()
-            for head in strip.system.heads
+            for picture, corner in self.placed_pictures()
+            for head in picture.system.heads
             if (distance := ((centre := self.centre(head, corner)) - point).manhattanLength()) <= reach
         ]
         if not near:
@@ -189,13 +189,13 @@ class ScoreEditor(ScoreView):
         note = note_at(workspace.score.voices[head.voice], head.tick)
         return note and (head.voice, note, centre)
 
-    def _line_at(self, strip: RowPicture, corner: QPointF, tick: int) -> QRectF:
-        system = strip.system
+    def _line_at(self, picture: RowPicture, corner: QPointF, tick: int) -> QRectF:
+        system = picture.system
         if not system.columns[0][0] <= tick < system.columns[-1][0]:
             return QRectF()
         top, height = system.top - 2 * SPACE, system.bottom - system.top + 4 * SPACE
         return QRectF(
-            (strip.x(tick) - SPACE) * self.scale, corner.y() + top * self.scale, 2, height * self.scale
+            (picture.x(tick) - SPACE) * self.scale, corner.y() + top * self.scale, 2, height * self.scale
         )
 
     def _follow_voices(self) -> None:
@@ -232,8 +232,8 @@ class ScoreEditor(ScoreView):
             if self.rows and (row := self.row_of(tick)) != self._playing_row:
                 self._playing_row = row
                 self.reveal(tick)
-            for strip, corner in self.placed_strips():
-                self._playhead |= self._line_at(strip, corner, tick)
+            for picture, corner in self.placed_pictures():
+                self._playhead |= self._line_at(picture, corner, tick)
         else:
             self._playing_row = None
         for line in (old, self._playhead):
@@ -244,9 +244,9 @@ class ScoreEditor(ScoreView):
         self.highlight([(copy_region(score, copy), 0.28 if copy.over_limit else 0.1) for copy in copies])
 
 
-def _locked_voices(strip: RowPicture) -> set[int]:
+def _locked_voices(picture: RowPicture) -> set[int]:
     """Those whose every note in a row is pinned, as in an imported score."""
-    heads = strip.system.heads
+    heads = picture.system.heads
     return {head.voice for head in heads} - {head.voice for head in heads if not head.pinned}
 
 

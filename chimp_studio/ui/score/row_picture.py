@@ -31,7 +31,7 @@ class RowPicture:
         """The start of the nearest note."""
         return min(self.system.columns[:-1], key=lambda column: abs(column[1] - x))[0]
 
-    def picture(self, scale: float, ratio: float) -> QPixmap:
+    def pixmap(self, scale: float, ratio: float) -> QPixmap:
         c = colours()
         if self._drawn_for != (scale, ratio, c.dark):
             svg = self.system.svg

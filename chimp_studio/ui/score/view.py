@@ -42,7 +42,7 @@ class ScoreView(QAbstractScrollArea):
         self.printing, self.scale = printing, space / SPACE
         self._space, self._zoomed = space, False
         self.rows: list[range] = []
-        self.strips: dict[range, RowPicture] = {}
+        self.pictures: dict[range, RowPicture] = {}
         self._highlights: Sequence[tuple[Region, float]] = ()
         self._jobs, self._channel = jobs, f"engraving {next(_numbers)}"
         self._width = 0
@@ -98,18 +98,18 @@ class ScoreView(QAbstractScrollArea):
     def row_top(self, index: int) -> int:
         return index * self.row_height - self.verticalScrollBar().value()
 
-    def placed_strips(self) -> Iterator[tuple[RowPicture, QPointF]]:
+    def placed_pictures(self) -> Iterator[tuple[RowPicture, QPointF]]:
         """The strips in sight, each with its corner in the viewport."""
         for index in self._in_sight():
-            if strip := self.strips.get(self.rows[index]):
+            if picture := self.pictures.get(self.rows[index]):
                 yield (
-                    strip,
-                    QPointF(0, self.row_top(index) + round((self._above - strip.system.top) * self.scale)),
+                    picture,
+                    QPointF(0, self.row_top(index) + round((self._above - picture.system.top) * self.scale)),
                 )
 
-    def band(self, strip: RowPicture, corner: QPointF, region: Region) -> QRectF:
-        """What a region covers of a strip: its voices' notes, or for all of them the whole height."""
-        system = strip.system
+    def band(self, picture: RowPicture, corner: QPointF, region: Region) -> QRectF:
+        """What a region covers of a picture: its voices' notes, or for all of them the whole height."""
+        system = picture.system
         if region.end <= system.columns[0][0] or region.start >= system.columns[-1][0]:
             return QRectF()
         heads = [
@@ -118,29 +118,29 @@ class ScoreView(QAbstractScrollArea):
         some = self.score is not None and len(region.voices) < len(self.score.choir)
         ys = heads if heads and some else [system.top, system.bottom, *heads]
         left, right = (
-            strip.x(region.start) - SPACE,
-            strip.x(region.end) - SPACE * (region.end < system.columns[-1][0]),
+            picture.x(region.start) - SPACE,
+            picture.x(region.end) - SPACE * (region.end < system.columns[-1][0]),
         )
         box = QRectF(QPointF(left, min(ys) - SPACE), QPointF(right, max(ys) + SPACE))
         return QRectF(corner + box.topLeft() * self.scale, box.size() * self.scale)
 
-    def paint_under(self, painter: QPainter, strip: RowPicture, corner: QPointF) -> None:
+    def paint_under(self, painter: QPainter, picture: RowPicture, corner: QPointF) -> None:
         for region, opacity in self._highlights:
             painter.setBrush(translucent(colours().copy, opacity))
-            painter.drawRoundedRect(self.band(strip, corner, region), 4, 4)
+            painter.drawRoundedRect(self.band(picture, corner, region), 4, 4)
 
-    def paint_over(self, painter: QPainter, strip: RowPicture, corner: QPointF) -> None:
+    def paint_over(self, painter: QPainter, picture: RowPicture, corner: QPointF) -> None:
         """For a subclass's marks."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), colours().canvas)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for strip, corner in self.placed_strips():
+            for picture, corner in self.placed_pictures():
                 painter.setPen(Qt.PenStyle.NoPen)
-                self.paint_under(painter, strip, corner)
-                painter.drawPixmap(corner, strip.picture(self.scale, self.devicePixelRatioF()))
-                self.paint_over(painter, strip, corner)
+                self.paint_under(painter, picture, corner)
+                painter.drawPixmap(corner, picture.pixmap(self.scale, self.devicePixelRatioF()))
+                self.paint_over(painter, picture, corner)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
@@ -154,7 +154,7 @@ class ScoreView(QAbstractScrollArea):
 
     def _start_over(self) -> None:
         self._jobs.cancel(self._channel)
-        self.strips, self._broken_for = {}, None
+        self.pictures, self._broken_for = {}, None
         self._above, self._below = 4 * SPACE, 8 * SPACE
         self.viewport().update()
 
@@ -179,8 +179,8 @@ class ScoreView(QAbstractScrollArea):
             first_bar = self.rows[self._in_sight().start].start if self.rows else 0
             if width != self._width:
                 self._jobs.cancel(self._channel)
-                for strip in self.strips.values():
-                    strip.score = None
+                for picture in self.pictures.values():
+                    picture.score = None
             self._broken_for, self._width = shape, width
             old, self.rows = self.rows, break_rows(score, width, names_shown(score.choir, self.printing))
             self._fit_scroll_bar()
@@ -197,7 +197,7 @@ class ScoreView(QAbstractScrollArea):
 
     def _stale(self, indices: range) -> list[range]:
         rows = self.rows[indices.start : indices.stop]
-        return [row for row in rows if row not in self.strips or self.strips[row].score is not self.score]
+        return [row for row in rows if row not in self.pictures or self.pictures[row].score is not self.score]
 
     def _ask(self) -> None:
         """One job at a time: if each edit of a drag superseded the last, none would ever be seen."""
@@ -221,14 +221,14 @@ class ScoreView(QAbstractScrollArea):
             )
 
     def _receive(self, score: Score, row: range, system: System) -> None:
-        strip = self.strips.pop(row, None)
-        if strip is None or strip.system != system:
-            strip = RowPicture(system, score)
+        picture = self.pictures.pop(row, None)
+        if picture is None or picture.system != system:
+            picture = RowPicture(system, score)
             self.viewport().update()
-        strip.score = score
-        self.strips[row] = strip
-        if len(self.strips) > _KEPT_ROWS + len(self._in_sight(spare=1)):
-            del self.strips[next(iter(self.strips))]
+        picture.score = score
+        self.pictures[row] = picture
+        if len(self.pictures) > _KEPT_ROWS + len(self._in_sight(spare=1)):
+            del self.pictures[next(iter(self.pictures))]
         above, below = max(self._above, system.top), max(self._below, system.height - system.top)
         if (above, below) != (self._above, self._below):
             rows_down = self.verticalScrollBar().value() / self.row_height

@@ -13,10 +13,10 @@ from chimp_studio.ui.teaching import preferences
 from chimp_studio.ui.teaching.figure_lane import FigureLane
 
 if TYPE_CHECKING:
-    from chimp_studio.ui.studio import Studio
+    from chimp_studio.ui.studio import StudioWindow
 
 
-def install(window: "Studio") -> None:
+def install(window: "StudioWindow") -> None:
     workspace, lane = window.workspace, FigureLane(window.timeline)
     lane.join()
     preferences.restore(window)

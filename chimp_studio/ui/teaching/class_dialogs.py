@@ -14,7 +14,7 @@ from chimp_studio.teaching.syllabus import BARS, FORMATS, GIVEN, LEVELS, MOST_PU
 from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.fields import meter_field
 from chimp_studio.ui.teaching import preferences
-from chimp_studio.ui.widgets import Choice, Number, button, form, label, row, sentence_list
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, row, sentence_list
 from chimp_studio.ui.window import MainWindow
 
 _WORKER = "classwork"
@@ -31,7 +31,7 @@ class _ClassDialog(Dialog):
     def __init__(self, window: MainWindow, title: str, verb: str) -> None:
         super().__init__(window, title, verb)
         self.setMinimumWidth(560)
-        self.paper = Choice("Paper", [(paper.capitalize(), paper) for paper in PAPERS])
+        self.paper = Dropdown("Paper", [(paper.capitalize(), paper) for paper in PAPERS])
         self.replacing = QCheckBox("Replace files that are there already")
         self.bar = QProgressBar(maximum=100, value=0)
         self.bar.setAccessibleName("Progress")
@@ -61,7 +61,7 @@ class _ClassDialog(Dialog):
         self.outcome.setText("Working…")
         self.workspace.jobs.submit(
             _WORKER,
-            f"chimp_studio.worker.teaching:{job}",
+            f"chimp_studio.worker.teaching_jobs:{job}",
             *arguments,
             self.replacing.isChecked(),
             progress=lambda share: self.bar.setValue(round(100 * share)),
@@ -117,20 +117,20 @@ class MarkDialog(_ClassDialog):
 class ExerciseDialog(_ClassDialog):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window, "Set exercises", "Write them")
-        self.source = Choice(
+        self.source = Dropdown(
             "Music", [("New for each pupil", False), ("The piece that is open", True)], self._follow
         )
-        self.given = Choice("Given", [(title, name) for name, title in GIVEN.items()])
-        self.level = Choice(
+        self.given = Dropdown("Given", [(title, name) for name, title in GIVEN.items()])
+        self.level = Dropdown(
             "Level", [(f"{n}. {level.title}", n) for n, level in LEVELS.items()], self._follow
         )
         self.level.add("Any chords, as the open piece has them", None)
         keys = [Key(fifths, mode) for mode in ("major", "minor") for fifths in sorted(range(-4, 5), key=abs)]
         options = [("Major keys", "major"), ("Minor keys", "minor"), *((str(key), key) for key in keys)]
         self.key, self.time, self.bars = (
-            Choice("Key", options, self._follow),
+            Dropdown("Key", options, self._follow),
             meter_field(),
-            Number("Bars", BARS[0], BARS[-1]),
+            NumberField("Bars", BARS[0], BARS[-1]),
         )
         self.chords, self.folder, self.names = QLineEdit(), QLineEdit(), QPlainTextEdit(tabChangesFocus=True)
         self.chords.setAccessibleName("Chords")
@@ -138,8 +138,8 @@ class ExerciseDialog(_ClassDialog):
         self.names.setPlaceholderText("A name on each line, or none for numbered exercises")
         self.names.setFixedHeight(66)
         self.count, self.kind = (
-            Number("How many", 1, MOST_PUPILS),
-            Choice("Files", [(_FORMAT_NAMES[k], k) for k in FORMATS]),
+            NumberField("How many", 1, MOST_PUPILS),
+            Dropdown("Files", [(_FORMAT_NAMES[k], k) for k in FORMATS]),
         )
         self.names.textChanged.connect(lambda: self.count.setEnabled(not self.names.toPlainText().strip()))
         self.bars.setValue(Assignment().bars)

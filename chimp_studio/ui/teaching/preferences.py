@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, cast
 
 from chimp_studio.errors import InputError
 from chimp_studio.formats.options import Printing
-from chimp_studio.ui.score.look import remembered_printing
+from chimp_studio.ui.score.print_settings import remembered_printing
 
 if TYPE_CHECKING:
     from chimp_studio.ui.score.view import ScoreView
-    from chimp_studio.ui.studio import Studio
+    from chimp_studio.ui.studio import StudioWindow
     from chimp_studio.ui.window import MainWindow
 
 _NUMERALS = ("numerals", "british")  # the score's choices of chords, by whether they use letters
 
 
-def restore(window: "Studio") -> None:
+def restore(window: "StudioWindow") -> None:
     window.chords.letters = letters(window)
     with suppress(InputError):
         window.workspace.analysis.mark_by(str(window.settings.value("teaching/rules")))
@@ -31,7 +31,7 @@ def letters(window: "MainWindow") -> bool:
     return bool(window.settings.value("teaching/numerals") == "british")
 
 
-def use_letters(window: "Studio", wanted: bool) -> None:
+def use_letters(window: "StudioWindow", wanted: bool) -> None:
     window.chords.letters = wanted
     window.settings.setValue("teaching/numerals", "british" if wanted else "american")
     if remembered_printing(window).chords in _NUMERALS:

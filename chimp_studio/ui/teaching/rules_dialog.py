@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout
 from chimp_studio.harmony.marks import MARK_KINDS, RULE_SETS, RuleChoice, parse_rules
 from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.teaching import preferences
-from chimp_studio.ui.widgets import Choice, form, label
+from chimp_studio.ui.widgets import Dropdown, form, label
 from chimp_studio.ui.window import MainWindow
 
 _ROWS = 12
@@ -15,7 +15,9 @@ class RulesDialog(Dialog):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window, "Rules of marking", "Use these rules")
         rules, grid = self.workspace.analysis.rules, QGridLayout()
-        self.rule_set = Choice("Start from", [(title, name) for name, title in RULE_SETS.items()], self._tick)
+        self.rule_set = Dropdown(
+            "Start from", [(title, name) for name, title in RULE_SETS.items()], self._tick
+        )
         self.rule_set.show_value(rules.partition(",")[0])
         self.boxes = {kind: QCheckBox(f"{mark.title} ({mark.severity})") for kind, mark in MARK_KINDS.items()}
         for index, box in enumerate(self.boxes.values()):

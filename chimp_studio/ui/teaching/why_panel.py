@@ -7,7 +7,7 @@ from chimp_studio.harmony.findings import Explanation, Rewriting
 from chimp_studio.music import Region, Score
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.teaching import preferences
-from chimp_studio.ui.teaching.trying import accept, hear
+from chimp_studio.ui.teaching.audition import accept, hear
 from chimp_studio.ui.widgets import button, label, sentence_list
 from chimp_studio.ui.window import MainWindow
 
@@ -82,7 +82,10 @@ class WhyPanel(Panel):
 
         if self.found:
             self.workspace.jobs.submit(
-                "precedent", "chimp_studio.worker.teaching:precedent", self.found.precedents[index], done=play
+                "precedent",
+                "chimp_studio.worker.teaching_jobs:precedent",
+                self.found.precedents[index],
+                done=play,
             )
 
 

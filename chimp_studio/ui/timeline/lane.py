@@ -1,4 +1,4 @@
-"""What every strip of the timeline has: a title, bar lines, the selection and the playhead."""
+"""What every lane of the timeline has: a title, bar lines, the selection and the playhead."""
 
 from typing import TYPE_CHECKING, Any
 

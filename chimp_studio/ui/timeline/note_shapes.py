@@ -15,7 +15,7 @@ _WIDEST_KEPT = 256
 _PILL, _ROUNDED, _POINTED, _SQUARE, _SLANTED, _NOTCHED = range(6)  # in the order of the voices' colours
 
 
-class Look(NamedTuple):
+class NoteStyle(NamedTuple):
     """`style` numbers a voice's colour and shape, and `label` is its initial."""
 
     style: int
@@ -26,12 +26,12 @@ class Look(NamedTuple):
     selected: bool = False
 
 
-def voice_look(choir: Choir, voice: int) -> tuple[int, str]:
+def note_style(choir: Choir, voice: int) -> tuple[int, str]:
     """The first two fields of a Look."""
     return voice_styles(choir)[voice], choir.labels[voice]
 
 
-def draw_note(painter: QPainter, box: QRect, look: Look, ratio: float) -> None:
+def draw_note(painter: QPainter, box: QRect, look: NoteStyle, ratio: float) -> None:
     if box.width() > _WIDEST_KEPT:
         painter.save()
         _draw(painter, QRectF(box), look)
@@ -43,7 +43,7 @@ def draw_note(painter: QPainter, box: QRect, look: Look, ratio: float) -> None:
 
 
 @lru_cache(maxsize=512)
-def _sprite(width: int, height: int, look: Look, ratio: float, _dark: bool) -> QPixmap:
+def _sprite(width: int, height: int, look: NoteStyle, ratio: float, _dark: bool) -> QPixmap:
     """A piece has few sizes of note, and copying a picture is much quicker than drawing a shape."""
     sprite = QPixmap(round((width + 2 * PAD) * ratio), round((height + 2 * PAD) * ratio))
     sprite.setDevicePixelRatio(ratio)
@@ -74,7 +74,7 @@ def outline(box: QRectF, style: int) -> QPainterPath:
     return path
 
 
-def _draw(painter: QPainter, box: QRectF, look: Look) -> None:
+def _draw(painter: QPainter, box: QRectF, look: NoteStyle) -> None:
     c = colours()
     colour = c.voices[look.style]
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -14,7 +14,7 @@ from chimp_studio.music import REST, Line, Note, PhraseEnd, Region, note_at, wit
 from chimp_studio.ui.theme import blend, colours, translucent
 from chimp_studio.ui.timeline.axis import GUTTER
 from chimp_studio.ui.timeline.lane import Lane
-from chimp_studio.ui.timeline.note_shapes import PAD, Look, draw_note, voice_look
+from chimp_studio.ui.timeline.note_shapes import PAD, NoteStyle, draw_note, note_style
 from chimp_studio.ui.timeline.pitch_rows import THICKEST, THINNEST, PitchRows
 from chimp_studio.ui.timeline.signs import draw_warning
 from chimp_studio.ui.timeline.view import Timeline
@@ -174,10 +174,10 @@ class Roll(Lane):
         for voice, line in enumerate(lines):
             self._paint_steps(painter, voice, line)
         for voice in self._back_to_front():
-            active, (style, label) = voice == self.workspace.voice, voice_look(self.shown.score.choir, voice)
+            active, (style, label) = voice == self.workspace.voice, note_style(self.shown.score.choir, voice)
             chosen = range(region.start, region.end) if region and voice in region.voices else ()
             for note in lines[voice]:
-                look = Look(style, label, note.pinned, note.pitch == REST, active, note.start in chosen)
+                look = NoteStyle(style, label, note.pinned, note.pitch == REST, active, note.start in chosen)
                 draw_note(painter, self.box(voice, note), look, ratio)
 
     def _paint_steps(self, painter: QPainter, voice: int, line: Line) -> None:

@@ -14,7 +14,7 @@ from chimp_studio.errors import InputError
 from chimp_studio.music import QUARTER, REST, Note, Region, within
 from chimp_studio.ui.theme import colours, translucent
 from chimp_studio.ui.timeline.axis import GUTTER
-from chimp_studio.ui.timeline.note_shapes import PAD, Look, draw_note, voice_look
+from chimp_studio.ui.timeline.note_shapes import PAD, NoteStyle, draw_note, note_style
 from chimp_studio.ui.timeline.roll import Roll
 from chimp_studio.ui.timeline.roll_menu import roll_menu
 from chimp_studio.ui.window import MainWindow
@@ -43,7 +43,7 @@ class RollEditor(Roll):
         self._window, self._entry = window, window.entry
         self._drag: RollDrag | None = None
         self._band = QRect()
-        self._ghost: tuple[QRect, Look] | None = None
+        self._ghost: tuple[QRect, NoteStyle] | None = None
         self._just_pinned = False
         self.setMouseTracking(True)
         self.workspace.selected.connect(self._follow_entry)
@@ -176,8 +176,8 @@ class RollEditor(Roll):
     def _show_ghost(self, placed: tuple[int, Note] | None) -> None:
         ghost = placed and (
             self.box(*placed),
-            Look(
-                *voice_look(self.workspace.score.choir, placed[0]),
+            NoteStyle(
+                *note_style(self.workspace.score.choir, placed[0]),
                 True,
                 placed[1].pitch == REST,
                 True,

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from chimp_studio.document import words
 from chimp_studio.document.pins import Edit
 from chimp_studio.document.project import Project
-from chimp_studio.document.words import Worded
+from chimp_studio.document.words import WordsResult
 from chimp_studio.downloads import Download
 from chimp_studio.text.controls import Hint
 from chimp_studio.text.language import catalogue
@@ -275,7 +275,7 @@ class WordsController:
         if self._slow:
             self.warm_up()
 
-        def done(worded: Worded) -> None:
+        def done(worded: WordsResult) -> None:
             if _basis(self.workspace.project) != _basis(before):
                 self._send()
                 return

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 from chimp_studio.document import words
 from chimp_studio.errors import InputError
 from chimp_studio.text.controls import PARTS
-from chimp_studio.text.singing.underlay import Stop, stops
+from chimp_studio.text.singing.underlay import TypingStop, stops
 from chimp_studio.text.spelling import bare
 from chimp_studio.ui.timeline.axis import GUTTER
 from chimp_studio.ui.widgets import popup_menu
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.controller import SETTING, WRITING, Place, WordsController
-from chimp_studio.ui.words.fitting import FittingList
 from chimp_studio.ui.words.lane import ROW, WordsLane
+from chimp_studio.ui.words.suggestion_list import SuggestionList
 
 _WIDTH = 170
 _ONWARD = {Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1, Qt.Key.Key_Return: 0, Qt.Key.Key_Enter: 0}
@@ -33,8 +33,8 @@ class WordsEditor(WordsLane):
         self.field.setAccessibleName("Word to pin")
         self.field.hide()
         self.field.installEventFilter(self)
-        self.fitting = FittingList(self.timeline, self._take)
-        self._stop = Stop(0, None)
+        self.fitting = SuggestionList(self.timeline, self._take)
+        self._stop = TypingStop(0, None)
         self._sent = ""  # all that has been pinned from the box since it came to this place
         self.axis.changed.connect(self._place_field)
         self.workspace.loaded.connect(self._close)

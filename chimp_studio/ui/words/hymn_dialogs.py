@@ -2,7 +2,7 @@
 
 from chimp_studio.document.project import Project
 from chimp_studio.document.revising import with_controls
-from chimp_studio.document.words import MOST_VERSES, Shape, with_words
+from chimp_studio.document.words import MOST_VERSES, TuneShape, with_words
 from chimp_studio.text.language import catalogue
 from chimp_studio.text.pasted import read_pasted
 from chimp_studio.text.spelling import split_list
@@ -13,7 +13,7 @@ from chimp_studio.ui.dialogs.download import DownloadDialog
 from chimp_studio.ui.dialogs.new_piece import FORMS, HYMN_METRES
 from chimp_studio.ui.fields import KeyField, meter_field
 from chimp_studio.ui.style_field import StyleField
-from chimp_studio.ui.widgets import Choice, Number, form, label, suggesting
+from chimp_studio.ui.widgets import Dropdown, NumberField, form, label, suggesting
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.controller import SETTING, WHY, WordsController
 from chimp_studio.ui.words.fields import DICTION_NAMES, Text, subject_field, text_box
@@ -29,7 +29,7 @@ class _NewPiece(Dialog):
         self.key.show_value(self.workspace.score.key)
         self.styles = StyleField(window)
         self.choir = ChoirField(self.workspace.score.choir)
-        self.seed = Number("Seed", 0, SEEDS - 1)
+        self.seed = NumberField("Seed", 0, SEEDS - 1)
         self.seed.setValue((self.workspace.project.controls.seed + 1) % SEEDS)
         self.finished.connect(lambda: self.stop())
 
@@ -37,9 +37,9 @@ class _NewPiece(Dialog):
         self.workspace.jobs.cancel(_CHANNEL)
 
     @property
-    def shape(self) -> Shape:
+    def shape(self) -> TuneShape:
         form = self.form.currentText().strip()
-        return Shape(self.key.value, self.meter.value, form, self.seed.value(), self.choir.value)
+        return TuneShape(self.key.value, self.meter.value, form, self.seed.value(), self.choir.value)
 
     @property
     def like(self) -> Project:
@@ -85,10 +85,10 @@ class HymnDialog(_NewPiece):
         self._controller = controller
         self.metre = suggesting("Hymn metre", HYMN_METRES[1:], "8.6.8.6")
         self.rhyme = suggesting("Rhyme", ("ABCB", "ABAB", "AABB", "ABBA"), "none")
-        self.verses = Number("Verses", 1, MOST_VERSES)
+        self.verses = NumberField("Verses", 1, MOST_VERSES)
         self.verses.setValue(3)
         self.themes = Text("Must appear", "words for every verse, if you like")
-        self.about, self.diction = subject_field(), Choice("Diction", DICTION_NAMES)
+        self.about, self.diction = subject_field(), Dropdown("Diction", DICTION_NAMES)
         self.about.setText(self.workspace.project.words.about)
         self.diction.show_value(self.workspace.project.words.diction)
         self.stage = label(role="hint")

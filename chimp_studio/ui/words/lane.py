@@ -19,7 +19,7 @@ from chimp_studio.ui.timeline.lane import LEFT, RIGHT, Lane, sized
 from chimp_studio.ui.timeline.signs import draw_chip
 from chimp_studio.ui.timeline.view import Timeline
 from chimp_studio.ui.words.controller import Place, WordsController
-from chimp_studio.ui.words.layout import SPACE, Face, Placed, lay_out
+from chimp_studio.ui.words.layout import SPACE, Face, PlacedSyllable, lay_out
 
 # In pixels:
 ROW = 20
@@ -47,7 +47,7 @@ class WordsLane(Lane):
         self.row, self._rows_shown = ROW, _MOST_ROWS  # a row is taller where its words are staggered
         self._shown: Sequence[Verse] = []
         self._zoom: object = None
-        self._placed: list[list[Placed]] = []
+        self._placed: list[list[PlacedSyllable]] = []
         self._font, self._measure = cache(self._make_font), lru_cache(_WIDTHS_KEPT)(self._text_width)
         self.axis.changed.connect(self._follow)
         controller.changed.connect(self._show_chosen)
@@ -121,7 +121,7 @@ class WordsLane(Lane):
             [*self._staggered_line(place), *quotes, *hints, "Click to pin a word, or to see those that fit"]
         )
 
-    def _paint_verse(self, painter: QPainter, verse: int, placed: Sequence[Placed]) -> None:
+    def _paint_verse(self, painter: QPainter, verse: int, placed: Sequence[PlacedSyllable]) -> None:
         c, origin = colours(), self.axis.x(0) + 1
         hinted = {hint.tick for hint in self.workspace.project.words.hints if hint.verse == verse}
         first = bisect_left(placed, GUTTER - origin - _WIDEST, key=_LEFT)

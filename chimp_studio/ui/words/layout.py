@@ -24,7 +24,7 @@ STAGGERED = Face(10, 92)
 Measure = Callable[[str, Face], int]
 
 
-class Placed(NamedTuple):
+class PlacedSyllable(NamedTuple):
     """`tier` is None in a line that takes one row."""
 
     syllable: Syllable
@@ -34,9 +34,9 @@ class Placed(NamedTuple):
     tier: int | None
 
 
-def lay_out(verse: Sequence[Syllable], scale: float, edge: int, measure: Measure) -> list[Placed]:
+def lay_out(verse: Sequence[Syllable], scale: float, edge: int, measure: Measure) -> list[PlacedSyllable]:
     """`scale` is in pixels a tick, and nothing reaches beyond the pixel `edge`."""
-    placed: list[Placed] = []
+    placed: list[PlacedSyllable] = []
     tiers: dict[int, int] = {}  # the right end of each
     for start, end in _spans([syllable.ends_line for syllable in verse]):
         line = verse[start:end]
@@ -61,7 +61,7 @@ def _measured(line: Sequence[Syllable], face: Face, measure: Measure) -> tuple[l
 
 def _rows(
     line: Sequence[Syllable], wanted: Sequence[int], left: int, right: int, measure: Measure
-) -> Iterator[list[Placed]]:
+) -> Iterator[list[PlacedSyllable]]:
     """The line in one row, in each face that keeps it between two pixels and near its notes."""
     for face in FACES:
         faces, widths = _measured(line, face, measure)
@@ -71,7 +71,7 @@ def _rows(
         if left + sum(widths) <= right and all(
             abs(a - b) <= DRIFT for a, b in zip(lefts, wanted, strict=True)
         ):
-            yield [Placed(*each, None) for each in zip(line, faces, lefts, widths, strict=True)]
+            yield [PlacedSyllable(*each, None) for each in zip(line, faces, lefts, widths, strict=True)]
 
 
 def _after(end: int, wanted: int, joined: bool) -> int:
@@ -94,7 +94,7 @@ def _spread(wanted: Sequence[int], widths: Sequence[int], left: int, right: int)
 
 def _staggered(
     line: Sequence[Syllable], wanted: Sequence[int], tiers: dict[int, int], edge: int, measure: Measure
-) -> Iterator[Placed]:
+) -> Iterator[PlacedSyllable]:
     """Each word begins at its first note, in the highest tier that has room. It updates `tiers`."""
     faces, widths = _measured(line, STAGGERED, measure)
     for start, end in _spans([not syllable.joined for syllable in line]):
@@ -102,5 +102,5 @@ def _staggered(
         tier = next(tier for tier in count() if tiers.get(tier, left) <= left)
         for at in range(start, end):
             left = _after(left, min(wanted[at], edge - sum(widths[at:end])), at > start)
-            yield Placed(line[at], faces[at], left, widths[at], tier)
+            yield PlacedSyllable(line[at], faces[at], left, widths[at], tier)
             tiers[tier] = left = left + widths[at]

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from chimp_studio.document.arrangement import row_title
 from chimp_studio.document.pins import Edit
-from chimp_studio.document.words import Worded
+from chimp_studio.document.words import WordsResult
 from chimp_studio.errors import InputError
 from chimp_studio.text.singing.underlay import frame
 from chimp_studio.ui.dialogs.base import Dialog
@@ -25,7 +25,7 @@ class LinesDialog(Dialog):
             raise InputError("There is no tune to put words to yet.")
         super().__init__(window, "Other lines", "Use this line")
         self._controller, self._place, self._turn = controller, controller.place, 0
-        self._found: list[tuple[str, Worded]] = []
+        self._found: list[tuple[str, WordsResult]] = []
         number, at = lines.find(self._place.tick)
         line = lines.lines[number]
         self.beginning = Text("Begins with", "any words")
@@ -87,7 +87,7 @@ class LinesDialog(Dialog):
         self.workspace.apply(Edit("Choose a line", worded._replace(controls=project.words).into(project)))
         self.accept()
 
-    def _show(self, found: list[tuple[str, Worded]]) -> None:
+    def _show(self, found: list[tuple[str, WordsResult]]) -> None:
         self._found = found
         self.stage.setText("No other line was found.")
         self.lines.addItems([text for text, _ in found])

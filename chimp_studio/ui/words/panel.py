@@ -14,7 +14,7 @@ from chimp_studio.text.language import catalogue
 from chimp_studio.text.spelling import split_list
 from chimp_studio.text.verse import scheme_letters
 from chimp_studio.ui.panels.panel import Panel
-from chimp_studio.ui.widgets import Choice, Number, button, form, label, row, sentence_list
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, row, sentence_list
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.controller import Place, WordsController
 from chimp_studio.ui.words.fields import DICTION_NAMES, MODEL_NAMES, Text, subject_field
@@ -31,7 +31,7 @@ class WordsPanel(Panel):
         )
         self.about.editingFinished.connect(self._end_typing)
         self.about.returnPressed.connect(self._write_about)
-        self.diction = Choice(
+        self.diction = Dropdown(
             "Diction",
             DICTION_NAMES,
             lambda diction: controller.set_controls("Change diction", diction=diction),
@@ -56,10 +56,10 @@ class WordsPanel(Panel):
         )
         self.chosen = label(role="hint")
         parts = (("any", ""), *((part, part) for part in PARTS))
-        self.part = Choice("Part of speech", parts, partial(controller.hint, "part"))
+        self.part = Dropdown("Part of speech", parts, partial(controller.hint, "part"))
         self.letter = Text("First letter", "any", partial(controller.hint, "letter"))
         self.rhymes_with = Text("Rhymes with", "anything", partial(controller.hint, "rhyme"))
-        self.limit = Number("Longest copy, in words", 1, 99, self._set_limit)
+        self.limit = NumberField("Longest copy, in words", 1, 99, self._set_limit)
         self.quotes = sentence_list("Copied words", self._go_to_quote)
         self.quotes.setFixedHeight(84)
         self.scripture = QCheckBox("The Psalms and other books of the Bible")
@@ -71,8 +71,8 @@ class WordsPanel(Panel):
         self.remove = button("Remove the selected books", self._remove_books)
         self.bar = QProgressBar(maximum=100, format="Reading the books: %p%")
         self.size_read = label(role="hint")
-        self.model = Choice("Model", MODEL_NAMES, controller.use_model)
-        self.order = Number(
+        self.model = Dropdown("Model", MODEL_NAMES, controller.use_model)
+        self.order = NumberField(
             "Order", 0, HIGHEST_ORDER, lambda order: controller.steer("Change words order", order=order)
         )
         self.add(

@@ -1,7 +1,7 @@
 """Typing or pasting all the verses, to be laid under the present tune."""
 
 from chimp_studio.document.pins import Edit
-from chimp_studio.document.words import Worded
+from chimp_studio.document.words import WordsResult
 from chimp_studio.text.singing.underlay import frame, text_of
 from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.widgets import button, label
@@ -42,7 +42,7 @@ class TypingDialog(Dialog):
             failed=self.problem.setText,
         )
 
-    def _lay(self, worded: Worded) -> None:
+    def _lay(self, worded: WordsResult) -> None:
         self.workspace.apply(Edit("Type words", worded.into(self.workspace.project)))
         self.workspace.say(" ".join(worded.notes))
         self.accept()

@@ -9,7 +9,7 @@ from chimp_studio.text.language import catalogue
 from chimp_studio.text.spelling import split_list
 from chimp_studio.text.verse import Sentences
 from chimp_studio.ui.panels.panel import Panel
-from chimp_studio.ui.widgets import Choice, Number, button, form, label, sentence_list
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, sentence_list
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.controller import WordsController
 from chimp_studio.ui.words.fields import MODEL_NAMES, Text
@@ -25,9 +25,9 @@ class WordplayPanel(Panel):
         self.items = Text("To remember", "Mercury Venus Earth Mars")
         self.template = Text("Template", "none, or: adjective noun verb")
         self.letter = Text("Letter", "s")
-        self.length = Number("Words", 1, 30)
+        self.length = NumberField("Words", 1, 30)
         self.length.setValue(6)
-        self.model, self.order = Choice("Model", MODEL_NAMES), Number("Order", 0, 2)
+        self.model, self.order = Dropdown("Model", MODEL_NAMES), NumberField("Order", 0, 2)
         self.order.setValue(2)
         self.model.show_value(catalogue.model_name("studio"))
         self.results, self.notes = sentence_list("Results"), label(role="hint")

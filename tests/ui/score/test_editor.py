@@ -44,8 +44,8 @@ def head(window, voice, tick):
     view = window.score_view
     (found,) = (
         (each, view.centre(each, corner).toPoint())
-        for strip, corner in view.placed_strips()
-        for each in strip.system.heads
+        for picture, corner in view.placed_pictures()
+        for each in picture.system.heads
         if each[:2] == (voice, tick)
     )
     return found
@@ -62,7 +62,7 @@ def test_rows_hold_every_bar_once_at_any_width():
 
 def test_only_the_rows_in_sight_are_engraved_and_the_playhead_turns_them(window):
     view = window.score_view
-    assert 0 < len(view.strips) < len(view.rows) / 2
+    assert 0 < len(view.pictures) < len(view.rows) / 2
     tick = window.workspace.score.length - QUARTER
     window.workspace.set_playhead(tick)
     settle(window)
@@ -101,10 +101,10 @@ def test_a_drag_repitches_by_steps_of_the_key_as_one_undo_step(window):
 
 def test_an_edit_leaves_other_rows_as_they_were(window):
     view, workspace = window.score_view, window.workspace
-    first, second = (view.strips[row] for row in view.rows[:2])
+    first, second = (view.pictures[row] for row in view.rows[:2])
     workspace.apply(pin_note(workspace.project, SOPRANO, workspace.score.voices[SOPRANO][1]))
     settle(window)
-    assert view.strips[view.rows[0]] is not first and view.strips[view.rows[1]] is second
+    assert view.pictures[view.rows[0]] is not first and view.pictures[view.rows[1]] is second
 
 
 def test_selection_playhead_copies_and_theme_each_show(window):
@@ -128,7 +128,7 @@ def test_selection_playhead_copies_and_theme_each_show(window):
 
 def test_open_layout_has_four_staves(window):
     def depth():
-        system = window.score_view.strips[window.score_view.rows[0]].system
+        system = window.score_view.pictures[window.score_view.rows[0]].system
         return system.bottom - system.top
 
     hymnal = depth()
@@ -142,7 +142,7 @@ def test_the_music_shrinks_until_a_row_fits(window):
     roomy = view.scale
     view.setFixedHeight(view.row_height - 40)
     settle(window)
-    system = view.strips[view.rows[0]].system
+    system = view.pictures[view.rows[0]].system
     assert view.scale < roomy and system.height * view.scale <= view.viewport().height()
 
 

@@ -21,7 +21,7 @@ def test_marks_are_entered_shown_and_undone(open_studio):
     score = musician.score
     assert [each.text or each.kind for each in score.directions] == ["p", "Gently", "crescendo", "breath"]
     assert [sign[:2] for sign in score.signs] == [(2 * BAR, "repeatend")] and score.tempos[0][1] == 66
-    assert any(b"Gently" in strip.system.svg for strip in musician.window.score_view.strips.values())
+    assert any(b"Gently" in picture.system.svg for picture in musician.window.score_view.pictures.values())
     assert musician.window.signs.isVisible() and musician.screen_is_true()
     musician.press("Ctrl+Z " * 5)
     assert musician.score == plain().score and not musician.window.signs.isVisible()

@@ -4,7 +4,7 @@ import re
 
 from chimp_studio.formats.reading.abc import source
 from chimp_studio.formats.reading.abc.assembly import assemble
-from chimp_studio.formats.reading.abc.tune import Tune
+from chimp_studio.formats.reading.abc.tune import AbcTune
 from chimp_studio.formats.reading.sheet import Sheet
 from chimp_studio.formats.refusals import Unreadable
 
@@ -19,7 +19,7 @@ def read(sheet: Sheet, data: bytes, number: int) -> None:
         raise Unreadable(f"has no tune {number}; it holds {len(tunes)}")
     sheet.tunes = tuple(source.title_of(each) or "Untitled" for each in tunes)
     sheet.title = source.title_of(tunes[number - 1])
-    tune = Tune(sheet)
+    tune = AbcTune(sheet)
     for line, text in source.statements(header, tunes[number - 1], sheet.report):
         sheet.report.place = f"line {line}"
         try:

@@ -9,7 +9,7 @@ from chimp_studio.formats.reading.report import Report
 _BARS_TO_MEET = 3  # a misplaced barline shows itself within so many
 
 
-class Timeline:
+class VoiceBarlines:
     """One voice's barlines, each with its place in the file, and how far its music is put off."""
 
     def __init__(self, barlines: dict[int, str]) -> None:
@@ -49,7 +49,7 @@ class Timeline:
         self._next += 1
 
 
-def common_barlines(timelines: Sequence[Timeline], report: Report) -> list[int]:
+def common_barlines(timelines: Sequence[VoiceBarlines], report: Report) -> list[int]:
     """Voices keep their own time across a missing or misplaced barline, but wait out a bar that is short."""
     common, in_step = [0], True
     while active := [each for each in timelines if each.ahead(1)]:
@@ -81,7 +81,7 @@ def common_barlines(timelines: Sequence[Timeline], report: Report) -> list[int]:
     return common
 
 
-def _meet_again(active: list[Timeline], latest: int) -> bool:
+def _meet_again(active: list[VoiceBarlines], latest: int) -> bool:
     """Whether the voices agree in time, although their next barlines differ."""
     if len({each.end for each in active}) == 1 or any(
         each.ahead(2)[-1] <= latest for each in active if each.ahead(1)[0] < latest

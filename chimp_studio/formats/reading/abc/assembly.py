@@ -4,28 +4,28 @@ from bisect import bisect_right
 from itertools import pairwise
 
 from chimp_studio.formats.reading import repeat_signs
-from chimp_studio.formats.reading.abc.alignment import Timeline, common_barlines
-from chimp_studio.formats.reading.abc.tune import Tune
-from chimp_studio.formats.reading.abc.voice import Voice
+from chimp_studio.formats.reading.abc.alignment import VoiceBarlines, common_barlines
+from chimp_studio.formats.reading.abc.tune import AbcTune
+from chimp_studio.formats.reading.abc.voice import AbcVoice
 from chimp_studio.formats.reading.repeat_signs import split_at
 from chimp_studio.formats.reading.report import Report
-from chimp_studio.formats.reading.sheet import Sheet, Staff, StaffMark, Tone, limit_bars
+from chimp_studio.formats.reading.sheet import Sheet, SheetNote, Staff, StaffMark, limit_bars
 from chimp_studio.formats.reading.voice_names import labels_in
 from chimp_studio.formats.refusals import Unreadable
 from chimp_studio.music import REST
 from chimp_studio.music.direction import ON_NOTES
 from chimp_studio.music.repeats import DOUBLE_BAR, FINE, Measure
 
-Timed = list[tuple[Voice, Timeline]]
+Timed = list[tuple[AbcVoice, VoiceBarlines]]
 
 
-def assemble(sheet: Sheet, tune: Tune) -> None:
+def assemble(sheet: Sheet, tune: AbcTune) -> None:
     for voice in tune.voices.values():
         voice.barline("|")
     names = [name for name in tune.names_in_order() if tune.voices[name].barlines]
     if not names:
         raise Unreadable("holds no notes")
-    timelines = {name: Timeline(tune.voices[name].barlines) for name in names}
+    timelines = {name: VoiceBarlines(tune.voices[name].barlines) for name in names}
     barlines = common_barlines(list(timelines.values()), sheet.report)
     limit_bars(len(barlines) - 1)
     timed = [(tune.voices[name], timelines[name]) for name in names]
@@ -55,7 +55,7 @@ def _gathered(timed: Timed, marks: str) -> dict:
     return {at(tick): mark for voice, at in reversed(timed) for tick, mark in getattr(voice, marks).items()}
 
 
-def _layout(tune: Tune, names: list[str]) -> dict[tuple[str, ...], bool]:
+def _layout(tune: AbcTune, names: list[str]) -> dict[tuple[str, ...], bool]:
     """Each voice on one staff, as the fullest %%score has it. One that none mentions gets its own."""
     staves: dict[tuple[str, ...], bool] = {}
     waiting = dict.fromkeys(names)
@@ -70,15 +70,15 @@ def _layout(tune: Tune, names: list[str]) -> dict[tuple[str, ...], bool]:
     return staves
 
 
-def _add_voice(staff: Staff, voice: Voice, at: Timeline, report: Report) -> None:
+def _add_voice(staff: Staff, voice: AbcVoice, at: VoiceBarlines, report: Report) -> None:
     first = max(staff.layers, default=0) + 1
     staff.treble |= first == 1 and voice.clef.name in ("treble", "G") and not voice.clef.shift
-    staff.layers[first] = [Tone(start, duration, REST) for start, duration in at.waits()]
+    staff.layers[first] = [SheetNote(start, duration, REST) for start, duration in at.waits()]
     for event in voice.events:
         report.place = event.place
         own = report.ticks(event.start)
         start, duration = at(own), report.ticks(event.end) - own
-        tones = [Tone(start, duration, head.pitch, head.spelling, head.tied) for head in event.heads]
+        tones = [SheetNote(start, duration, head.pitch, head.spelling, head.tied) for head in event.heads]
         if duration:
             staff.layers.setdefault(first + event.layer, []).extend(tones)
             staff.fermatas += tones[: event.fermata]

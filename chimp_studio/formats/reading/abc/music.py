@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from chimp_studio.formats.chord_symbols import is_no_chord, typed_symbol
 from chimp_studio.formats.reading.abc.source import plain_text
-from chimp_studio.formats.reading.abc.voice import Head, Voice, units_in
+from chimp_studio.formats.reading.abc.voice import AbcVoice, ChordNote, units_in
 from chimp_studio.formats.reading.repeat_signs import passes_in, signs_in
 from chimp_studio.formats.reading.report import quoted
 from chimp_studio.formats.refusals import Unreadable
@@ -69,7 +69,7 @@ _KINDS = {
 _units = lru_cache(maxsize=256)(units_in)
 
 
-def read_line(line: str, current: Callable[[], Voice], take_field: Callable[[str], None]) -> None:
+def read_line(line: str, current: Callable[[], AbcVoice], take_field: Callable[[str], None]) -> None:
     """A field within the line goes to `take_field`, which may change the `current` voice."""
     voice = None
     for found in _SYMBOL.finditer(line):
@@ -82,7 +82,7 @@ def read_line(line: str, current: Callable[[], Voice], take_field: Callable[[str
             _read_symbol(voice, kind, text)
 
 
-def _read_symbol(voice: Voice, kind: str | None, text: str) -> None:
+def _read_symbol(voice: AbcVoice, kind: str | None, text: str) -> None:
     match kind:
         case "note" | "chord":
             _notes(voice, text)
@@ -93,7 +93,9 @@ def _read_symbol(voice: Voice, kind: str | None, text: str) -> None:
         case "ending":
             _ending(voice, text)
         case "rest":
-            voice.add([Head(REST)] if text[0] == "z" or not voice.on_an_overlay else [], _units(text[1:]))
+            voice.add(
+                [ChordNote(REST)] if text[0] == "z" or not voice.on_an_overlay else [], _units(text[1:])
+            )
         case "bars":
             voice.rest_bars(int(text[1:] or 1))
         case "text":
@@ -118,7 +120,7 @@ def _read_symbol(voice: Voice, kind: str | None, text: str) -> None:
             _unknown(voice, text)
 
 
-def _notes(voice: Voice, text: str) -> None:
+def _notes(voice: AbcVoice, text: str) -> None:
     """A chord lasts as long as its first note."""
     inside, _, outer = text.rpartition("]") if text[0] == "[" else (text, "", "")
     if len(inside) > 6:
@@ -132,16 +134,16 @@ def _notes(voice: Voice, text: str) -> None:
     if heads:
         voice.add(heads, _units(notes[0][3]) * _units(outer))
     elif rest := re.search(rf"[zx]({_LENGTH})", inside):
-        voice.add([Head(REST)], _units(rest[1]) * _units(outer))
+        voice.add([ChordNote(REST)], _units(rest[1]) * _units(outer))
 
 
-def _ending(voice: Voice, text: str) -> None:
+def _ending(voice: AbcVoice, text: str) -> None:
     if passes := passes_in(text):
         voice.barline("|")
         voice.endings[voice.tick] = passes
 
 
-def _text(voice: Voice, text: str) -> None:
+def _text(voice: AbcVoice, text: str) -> None:
     placed = text.startswith(tuple("^_<>@"))
     words = re.sub(r"^@[-\d.]+,[-\d.]+|^[\^_<>@]", "", text).strip()
     if is_no_chord(words):
@@ -152,7 +154,7 @@ def _text(voice: Voice, text: str) -> None:
         _direction(voice, words)
 
 
-def _direction(voice: Voice, words: str) -> None:
+def _direction(voice: AbcVoice, words: str) -> None:
     if _signs(voice, words):
         return
     if len(words) > LONGEST_TEXT:
@@ -161,14 +163,14 @@ def _direction(voice: Voice, words: str) -> None:
         voice.mark(kind_of(text), text)
 
 
-def _signs(voice: Voice, words: str) -> bool:
+def _signs(voice: AbcVoice, words: str) -> bool:
     signs = signs_in(words)
     voice.signs += ((voice.tick, sign) for sign in signs & TARGETS)
     voice.waiting_signs |= signs - TARGETS
     return bool(signs)
 
 
-def _decoration(voice: Voice, name: str) -> None:
+def _decoration(voice: AbcVoice, name: str) -> None:
     if "ferm" in name:
         voice.fermata = True
     elif name in DYNAMICS:
@@ -183,7 +185,7 @@ def _decoration(voice: Voice, name: str) -> None:
             voice.report.leave_out(kind)
 
 
-def _unknown(voice: Voice, character: str) -> None:
+def _unknown(voice: AbcVoice, character: str) -> None:
     place = voice.report.place
     if character in "#♯♭♮":
         raise Unreadable(

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from chimp_studio.formats.reading.abc import fields, music, source
-from chimp_studio.formats.reading.abc.voice import Event, Voice
+from chimp_studio.formats.reading.abc.voice import AbcEvent, AbcVoice
 from chimp_studio.formats.reading.abc.words import sung_to
 from chimp_studio.formats.reading.credits import take_credit
 from chimp_studio.formats.reading.report import quoted
@@ -31,14 +31,14 @@ class _Underlay:
     continued: bool = False
 
 
-class Tune:
+class AbcTune:
     """`layouts` are those of its %%score directives, and `merged` the voices that share the staff above."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self.voices: dict[str, Voice] = {}
+        self.voices: dict[str, AbcVoice] = {}
         self.layouts: list[dict[tuple[str, ...], bool]] = []
         self.merged: set[str] = set()
-        self.opening = Voice(sheet.report)  # holds what the header sets for every voice
+        self.opening = AbcVoice(sheet.report)  # holds what the header sets for every voice
         self._sheet, self._report = sheet, sheet.report
         self._declared: dict[str, list[str]] = {}
         self._underlays: dict[str, _Underlay] = {}
@@ -76,7 +76,7 @@ class Tune:
         if sum(len(voice.events) for voice in self.voices.values()) > _MOST_EVENTS:
             raise Unreadable(f"has a tune longer than the limit of {_MOST_EVENTS:,} notes and rests")
 
-    def _singing(self) -> Voice:
+    def _singing(self) -> AbcVoice:
         """The current voice, about to take music."""
         name = self._name()
         voice, underlay = self._voice(name), self._underlays[name]
@@ -91,11 +91,11 @@ class Tune:
             self._current = "1" if "1" in self._declared else next(iter(self._declared), "1")
         return self._current
 
-    def _voice(self, name: str) -> Voice:
+    def _voice(self, name: str) -> AbcVoice:
         if name not in self.voices:
             limit_parts(len(self.voices) + 1)
             model = self.opening
-            voice = Voice(self._report, "", model.unit, model.meter, model.signature, model.clef)
+            voice = AbcVoice(self._report, "", model.unit, model.meter, model.signature, model.clef)
             voice.accidentals_reach, voice.meters[0] = model.accidentals_reach, model.meter
             self.voices[name], self._underlays[name] = voice, _Underlay()
             for text in self._declared.setdefault(name, []):
@@ -136,14 +136,14 @@ class Tune:
             case "m" | "s":
                 self._report.leave_out("macro" if letter == "m" else "line of symbols")
 
-    def _key(self, voice: Voice, value: str) -> None:
+    def _key(self, voice: AbcVoice, value: str) -> None:
         signature, rest = fields.key_in(value, voice.signature, self._report.place)
         voice.clef = fields.clef_in(rest, voice.clef)
         voice.change_key(signature)
         self._sheet.key_sure |= signature.sure
         self._in_header = False
 
-    def _meter(self, voice: Voice, value: str) -> None:
+    def _meter(self, voice: AbcVoice, value: str) -> None:
         figures = fields.meter_in(value)
         voice.meter = voice.meters[voice.tick] = figures and self._sheet.meter(*figures)
         if voice is self.opening and not self._unit_given:
@@ -173,7 +173,7 @@ class Tune:
     def names_in_order(self) -> list[str]:
         return [name for name in self._declared if name in self.voices]
 
-    def _part(self, voice: Voice, value: str) -> None:
+    def _part(self, voice: AbcVoice, value: str) -> None:
         order = fields.order_in(value)
         if self._in_header and len(order) > 1:
             self._sheet.sections = order
@@ -187,7 +187,7 @@ class Tune:
             if kind_of(value[:LONGEST_TEXT]) == LABEL:
                 voice.mark(LABEL, source.plain_text(value[:LONGEST_TEXT]))
 
-    def _directive(self, voice: Voice, name: str, value: str) -> None:
+    def _directive(self, voice: AbcVoice, name: str, value: str) -> None:
         if name == "propagate-accidentals":
             voice.accidentals_reach = value.strip()
         elif name in ("score", "staves"):
@@ -200,7 +200,7 @@ class Tune:
                 for joining in (each for staff in layout for each in staff if each not in present):
                     self._voice(joining).catch_up(furthest)
 
-    def _words(self, voice: Voice, underlay: _Underlay, text: str) -> None:
+    def _words(self, voice: AbcVoice, underlay: _Underlay, text: str) -> None:
         """They go under the last line of music or, if they are too many for it, under all that has none."""
         starts = [underlay.start]
         if len(voice.events) > underlay.stop:
@@ -217,5 +217,5 @@ class Tune:
         self._report.leave_out("syllable with no note", spare)
 
 
-def _notes(voice: Voice, start: int, stop: int) -> list[Event]:
+def _notes(voice: AbcVoice, start: int, stop: int) -> list[AbcEvent]:
     return [each for each in voice.events[start:stop] if not each.layer and each.heads[0].pitch != REST]

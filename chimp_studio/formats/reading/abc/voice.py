@@ -16,7 +16,7 @@ _MOST_OVERLAYS = 16
 
 
 @dataclass(slots=True)
-class Head:
+class ChordNote:
     """One note of a chord. `natural` and `alter` are as written, for a tie to carry over the barline."""
 
     pitch: int
@@ -27,12 +27,12 @@ class Head:
 
 
 @dataclass(slots=True)
-class Event:
+class AbcEvent:
     """A note, chord or rest. `layer` counts the & signs before it in its bar."""
 
     start: float
     end: float
-    heads: list[Head]
+    heads: list[ChordNote]
     layer: int
     bar: int
     fermata: bool
@@ -40,7 +40,7 @@ class Event:
 
 
 @dataclass
-class Voice:
+class AbcVoice:
     """`barlines` has the place in the file of each, and `drawn` the symbols of those that are not plain."""
 
     report: Report
@@ -50,7 +50,7 @@ class Voice:
     signature: Signature = field(default_factory=Signature)
     clef: Clef = field(default_factory=Clef)
     accidentals_reach: str = "pitch"
-    events: list[Event] = field(default_factory=list)
+    events: list[AbcEvent] = field(default_factory=list)
     barlines: dict[int, str] = field(default_factory=dict)
     drawn: list[tuple[int, str]] = field(default_factory=list)
     endings: dict[int, frozenset[int]] = field(default_factory=dict)
@@ -71,7 +71,7 @@ class Voice:
         self._layer = self._tuplet_left = 0
         self._tuplet = self._broken = 1.0
         self._accidentals: dict[int, int] = {}
-        self._last: dict[int, Event] = {}
+        self._last: dict[int, AbcEvent] = {}
         self._begun: dict[str, list[int]] = {}  # the starts of the slurs and hairpins that are open
         self._breathes = False
 
@@ -83,7 +83,7 @@ class Voice:
     def on_an_overlay(self) -> bool:
         return self._layer > 0
 
-    def head(self, accidental: str | None, letter: str, octaves: str) -> Head:
+    def head(self, accidental: str | None, letter: str, octaves: str) -> ChordNote:
         natural = natural_pitch(letter, octaves)
         reach = natural % 12 if self.accidentals_reach == "pitch" else natural
         if accidental:
@@ -96,17 +96,17 @@ class Voice:
                 alter = next((h.alter for h in last.heads if h.tied and h.natural == natural), alter)
         spelling = spelling_of(letter, alter) + self.clef.fifths
         pitch = max(0, natural + alter + self.clef.shift)
-        return Head(pitch, spelling if -15 <= spelling <= 19 else None, natural, alter)
+        return ChordNote(pitch, spelling if -15 <= spelling <= 19 else None, natural, alter)
 
-    def add(self, heads: list[Head], units: float) -> None:
+    def add(self, heads: list[ChordNote], units: float) -> None:
         length = units * self.unit * self._broken * (self._tuplet if self._tuplet_left else 1)
         self._broken, self._tuplet_left = 1.0, max(0, self._tuplet_left - 1)
         self._sound(heads, length)
 
-    def _sound(self, heads: list[Head], length: float) -> None:
+    def _sound(self, heads: list[ChordNote], length: float) -> None:
         start, self.now = self.now, self.now + length
         limit_bars(self.now / LONGEST_BAR)
-        event = Event(
+        event = AbcEvent(
             start, self.now, heads, self._layer, len(self.barlines), self.fermata, self.report.place
         )
         self.events.append(event)
@@ -140,13 +140,13 @@ class Voice:
         for index in range(count):
             if index:
                 self.barline("|")
-            self._sound([Head(REST)], (self.meter or Meter()).bar_ticks)
+            self._sound([ChordNote(REST)], (self.meter or Meter()).bar_ticks)
 
-    def catch_up(self, other: "Voice") -> None:
+    def catch_up(self, other: "AbcVoice") -> None:
         """Rest until another voice's present time, as one that joins it there."""
         for tick in [*(tick for tick in other.barlines if tick > self.tick), other.tick]:
             if tick > self.tick:
-                self._sound([Head(REST)], tick - self.now)
+                self._sound([ChordNote(REST)], tick - self.now)
                 if tick in other.barlines:
                     self.barline("|")
 

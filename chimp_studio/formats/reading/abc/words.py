@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from chimp_studio.formats.reading.abc.source import with_accents
-from chimp_studio.formats.reading.abc.voice import Event
+from chimp_studio.formats.reading.abc.voice import AbcEvent
 from chimp_studio.music import Syllable
 
 _TOKEN = re.compile(r"(?:\\.|[^\s\-_*|\\])+|[-_*|]|\s+")
 _LABEL = re.compile(r"\s*(?:(\d{1,2})|\d{1,2}[.):]|(?:verse \d+|refrain|chorus)[.:]+)\s", re.IGNORECASE)
 
 
-def sung_to(text: str, notes: Sequence[Event], before: list[Syllable]) -> tuple[list[Syllable], int]:
+def sung_to(text: str, notes: Sequence[AbcEvent], before: list[Syllable]) -> tuple[list[Syllable], int]:
     """The syllables, and how many found no note. A leading hyphen joins the last of those `before`.
 
     A hyphen between spaces, or a verse's label, takes a note of its own unless there are too few for that.
@@ -30,7 +30,7 @@ def sung_to(text: str, notes: Sequence[Event], before: list[Syllable]) -> tuple[
 
 
 def _laid(
-    text: str, notes: Sequence[Event], before: list[Syllable], spaced_hyphens: bool
+    text: str, notes: Sequence[AbcEvent], before: list[Syllable], spaced_hyphens: bool
 ) -> tuple[list[Syllable], int]:
     """The syllables, at the tick -1 once the notes run out, and the number of notes that they take."""
     syllables: list[Syllable] = []

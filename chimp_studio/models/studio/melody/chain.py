@@ -25,7 +25,7 @@ _FAINTEST = -250.0  # nats; a product of two such weights is still a double
 
 def _rule_costs(key: Key, pitches: Array, costs: Costs) -> Array:
     degrees, minor = (pitches[:, None] - key.home) % 12, np.array(int(key.minor))
-    step = rules.Step(pitches - pitches[:, None], degrees, minor, np.True_, np.False_)
+    step = rules.MelodicStep(pitches - pitches[:, None], degrees, minor, np.True_, np.False_)
     # An accidental leads somewhere: a sharp does not slip back, and none is left by a leap.
     foreign = ~np.isin(pitches % 12, key.scale)[:, None]
     sharp, leading = foreign & (degrees != (1 if key.minor else 10)), degrees == 11

@@ -9,7 +9,7 @@ from chimp_studio.models.costs import Costs
 from chimp_studio.models.studio.melody.network import draw
 from chimp_studio.models.studio.melody.pitches import Compass, heard_in
 from chimp_studio.models.studio.melody.rhythm import PACES
-from chimp_studio.models.studio.melody.stanza import METRES, Stanza
+from chimp_studio.models.studio.melody.stanza import METRES, TuneStanza
 from chimp_studio.models.studio.weights import FORBIDDEN, Weights
 from chimp_studio.music import SATB, Key, Line, Voice
 from chimp_studio.music.note import index_range
@@ -25,7 +25,7 @@ def _height(pitch: Array | int, voice: Voice) -> Array:
     return np.clip(pitch - round(voice.middle) + 18, 0, 36)
 
 
-def count_habits(habits: Weights, stanza: Stanza, compass: Compass, pace: int, amount: float) -> None:
+def count_habits(habits: Weights, stanza: TuneStanza, compass: Compass, pace: int, amount: float) -> None:
     key, tables = stanza.score.key, habits.tables
     degree = (heard_in(key)[compass.top] - key.tonic) % 12
     tables["compass"][int(key.minor), degree, min(compass.top - compass.low, _WIDEST)] += amount
@@ -33,7 +33,7 @@ def count_habits(habits: Weights, stanza: Stanza, compass: Compass, pace: int, a
     tables["pace"][stanza.time(stanza.lines[0].close).metre, pace] += amount
 
 
-def draw_pace(habits: Weights, stanza: Stanza, costs: Costs, rng: np.random.Generator) -> int:
+def draw_pace(habits: Weights, stanza: TuneStanza, costs: Costs, rng: np.random.Generator) -> int:
     shares = habits.tables["pace"][stanza.time(stanza.lines[0].close).metre]
     # Too few hymns are in minor keys or modes to show that none of them skips.
     tilt = costs["tune_pace"] + costs["tune_pace_in_mode"] * (
@@ -71,7 +71,7 @@ def draw_compass(
     return Compass(min([max(singable[row] - width, singable[0]), *sung]), max([singable[row], *sung]))
 
 
-def peak_line(stanza: Stanza, open_lines: Sequence[int], costs: Costs, rng: np.random.Generator) -> int:
+def peak_line(stanza: TuneStanza, open_lines: Sequence[int], costs: Costs, rng: np.random.Generator) -> int:
     """The line of the high point. A refrain opens with it."""
     if costs["tune_refrain"] and stanza.halfway in open_lines and len(stanza.lines) >= 4:
         return stanza.halfway
@@ -81,7 +81,7 @@ def peak_line(stanza: Stanza, open_lines: Sequence[int], costs: Costs, rng: np.r
 
 
 def peak_note(
-    stanza: Stanza,
+    stanza: TuneStanza,
     notes: Line,
     number: int,
     spots: Array,

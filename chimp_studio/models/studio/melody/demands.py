@@ -11,7 +11,7 @@ from chimp_studio.models.studio.constraints import as_soft, voice_cost
 from chimp_studio.models.studio.layout import layout_of
 from chimp_studio.models.studio.melody.contour import peak_note
 from chimp_studio.models.studio.melody.pitches import Compass
-from chimp_studio.models.studio.melody.stanza import TO_END, Stanza
+from chimp_studio.models.studio.melody.stanza import TO_END, TuneStanza
 from chimp_studio.models.studio.melody.taste import UNWRITTEN, Taste
 from chimp_studio.models.studio.melody.words import Words
 from chimp_studio.models.studio.weights import FORBIDDEN
@@ -28,7 +28,7 @@ class Demands:
 
     def __init__(
         self,
-        stanza: Stanza,
+        stanza: TuneStanza,
         requests: Requests,
         notes: Line,
         compass: Compass,

@@ -17,7 +17,7 @@ from chimp_studio.models.studio.melody.stanza import (
     SAME,
     SEQUENCE,
     Echo,
-    Stanza,
+    TuneStanza,
 )
 from chimp_studio.music import Line, note_at, within
 
@@ -51,7 +51,7 @@ DESIGN = Design(
 )
 
 
-def _lags(stanza: Stanza, number: int) -> Array:
+def _lags(stanza: TuneStanza, number: int) -> Array:
     """By lines back: the ticks to the same place there, or 0 if that line lies otherwise in its bars."""
     line, lags = stanza.lines[number], np.zeros(_REACH + 1, int)
     stride = stanza.time(line.start).stride
@@ -62,7 +62,7 @@ def _lags(stanza: Stanza, number: int) -> Array:
     return lags
 
 
-def _question(stanza: Stanza, number: int, lags: Array) -> tuple[list[int], Array, Array]:
+def _question(stanza: TuneStanza, number: int, lags: Array) -> tuple[list[int], Array, Array]:
     line, last = stanza.lines[number], stanza.echoes[number - 1]
     time, sources = stanza.time(line.start), np.maximum(number - BACK, 0)
     bar = time.beat * time.beats
@@ -92,7 +92,7 @@ def _question(stanza: Stanza, number: int, lags: Array) -> tuple[list[int], Arra
 
 def draw_echo(
     network: Network,
-    stanza: Stanza,
+    stanza: TuneStanza,
     number: int,
     costs: Callable[[Array, Array], Array],
     rng: np.random.Generator,
@@ -106,7 +106,7 @@ def draw_echo(
     return Echo(int(KIND[choice]), int(BACK[choice]), int(lags[BACK[choice]]))
 
 
-def _likeness(tune: Line, stanza: Stanza, number: int, lag: int) -> int:
+def _likeness(tune: Line, stanza: TuneStanza, number: int, lag: int) -> int:
     line = stanza.lines[number]
     notes = within(tune, max(line.start, stanza.start + lag), line.close + 1)
     if len(notes) < _FEWEST:
@@ -127,7 +127,7 @@ def _likeness(tune: Line, stanza: Stanza, number: int, lag: int) -> int:
     return RHYTHM if in_time == 1 else NEW
 
 
-def find_echoes(stanza: Stanza, tune: Line) -> None:
+def find_echoes(stanza: TuneStanza, tune: Line) -> None:
     """Name, in place, the closest likeness of each line. Of equals, one that carries on the last is best."""
     for number in range(1, len(stanza.lines)):
         lags, last = _lags(stanza, number).tolist(), stanza.echoes[number - 1]
@@ -141,7 +141,7 @@ def find_echoes(stanza: Stanza, tune: Line) -> None:
         )
 
 
-def cases(stanza: Stanza) -> Iterator[Cases]:
+def cases(stanza: TuneStanza) -> Iterator[Cases]:
     for number, echo in enumerate(stanza.echoes):
         if (lags := _lags(stanza, number)).any():
             chosen = np.argmax((echo.kind == KIND) & (echo.back == BACK))

@@ -12,7 +12,7 @@ import numpy as np
 
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.models.studio.melody.network import Cases, Design
-from chimp_studio.models.studio.melody.stanza import KINDS, METRES, PLACES, ROLES, SAME, Stanza
+from chimp_studio.models.studio.melody.stanza import KINDS, METRES, PLACES, ROLES, SAME, TuneStanza
 from chimp_studio.music import MODES, Key, Line
 
 # Earlier notes: the last six; the one that is echoed, with its neighbours; those one and two bars ago, with
@@ -162,7 +162,7 @@ class Notes:
     """
 
     def __init__(
-        self, stanza: Stanza, notes: Line, compass: Compass, peaks: Sequence[int], echoed: dict[int, int]
+        self, stanza: TuneStanza, notes: Line, compass: Compass, peaks: Sequence[int], echoed: dict[int, int]
     ) -> None:
         starts, index = np.array([note.start for note in notes]), np.arange(len(notes))
         times = [stanza.time(note.start) for note in notes]
@@ -233,7 +233,7 @@ class Notes:
         return _inputs.table.take(self._inputs[at].T + inputs), columns
 
 
-def cases(stanza: Stanza, tune: Line) -> Cases:
+def cases(stanza: TuneStanza, tune: Line) -> Cases:
     """The candidates reach a little beyond the compass, so that the network learns to keep within it."""
     pitches, index = np.array([note.pitch for note in tune]), np.arange(len(tune))
     compass = Compass(pitches.min(), pitches.max())

@@ -10,7 +10,7 @@ import numpy as np
 
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.models.studio.melody.network import Cases, Design
-from chimp_studio.models.studio.melody.stanza import KINDS, METRES, PLACES, ROLES, TWELFTHS, Stanza
+from chimp_studio.models.studio.melody.stanza import KINDS, METRES, PLACES, ROLES, TWELFTHS, TuneStanza
 from chimp_studio.music import QUARTER
 
 LONGEST = 4 * TWELFTHS
@@ -61,7 +61,7 @@ class Question(NamedTuple):
     off_beat: Array
 
 
-def pace_of(stanza: Stanza, onsets: Iterable[int]) -> int:
+def pace_of(stanza: TuneStanza, onsets: Iterable[int]) -> int:
     times = [stanza.time(tick) for tick in onsets]
     parts = np.array([(time.place % TWELFTHS, 4 if time.compound else 6) for time in times]).T
     if (parts[0] % parts[1] > 0).mean() > _SKIPPING:
@@ -79,7 +79,7 @@ def _step(beat: int) -> int:
 class Rhythm:
     """The onsets of a stanza so far."""
 
-    def __init__(self, stanza: Stanza, pace: int) -> None:
+    def __init__(self, stanza: TuneStanza, pace: int) -> None:
         self._stanza, self._pace = stanza, pace
         self.onsets: list[int] = []
         self._struck = np.zeros(stanza.end - stanza.start + 1, np.intp)
@@ -152,7 +152,7 @@ class Rhythm:
         return classes
 
 
-def cases(stanza: Stanza, onsets: list[int]) -> Iterator[Cases]:
+def cases(stanza: TuneStanza, onsets: list[int]) -> Iterator[Cases]:
     rhythm = Rhythm(stanza, pace_of(stanza, onsets))
     for tick, following in pairwise(onsets):
         rhythm.strike(tick)

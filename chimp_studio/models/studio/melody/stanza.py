@@ -38,7 +38,7 @@ class TuneLine(NamedTuple):
 
 
 @dataclass
-class Stanza:
+class TuneStanza:
     """Some successive lines of a score. `pulse` is a slower beat than the metre's, if one was asked for."""
 
     score: Score

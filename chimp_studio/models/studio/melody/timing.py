@@ -9,7 +9,7 @@ from chimp_studio.models.controls import Link
 from chimp_studio.models.protocol import Requests
 from chimp_studio.models.studio.melody.network import Network, draw, sharpened
 from chimp_studio.models.studio.melody.rhythm import SHORTEST, Question, Rhythm
-from chimp_studio.models.studio.melody.stanza import Stanza
+from chimp_studio.models.studio.melody.stanza import TuneStanza
 from chimp_studio.models.studio.melody.taste import UNWRITTEN, Taste
 from chimp_studio.models.studio.melody.words import Words
 from chimp_studio.music import REST, Line, Note, Region, note_at, within
@@ -20,7 +20,7 @@ class Timing:
     """A note is struck on every syllable, and wherever a request begins or ends."""
 
     def __init__(
-        self, stanza: Stanza, requests: Requests, region: Region, links: Sequence[Link], taste: Taste
+        self, stanza: TuneStanza, requests: Requests, region: Region, links: Sequence[Link], taste: Taste
     ) -> None:
         score, (start, end, _) = stanza.score, region
         self._stanza, self._region, self._links, self._taste = stanza, region, links, taste

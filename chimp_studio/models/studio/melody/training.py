@@ -11,7 +11,7 @@ from chimp_studio.harmony.sonorities import Array
 from chimp_studio.models.studio.melody import contour, form, pitches, rhythm
 from chimp_studio.models.studio.melody.descent import Schedule, fit, randomise
 from chimp_studio.models.studio.melody.network import Cases, count_prior
-from chimp_studio.models.studio.melody.stanza import Stanza, lines_of
+from chimp_studio.models.studio.melody.stanza import TuneStanza, lines_of
 from chimp_studio.models.studio.melody.weights import (
     DESIGNS,
     MELODY_LAYERS,
@@ -37,7 +37,7 @@ _MOST_LINES, _MOST_TUNES = 24, 200  # read of a piece, and in adapting; more wou
 class Tune(NamedTuple):
     """A tune that was set n times has a `share` of 1/n."""
 
-    stanza: Stanza
+    stanza: TuneStanza
     notes: Line
     share: float
 
@@ -58,7 +58,7 @@ def tune_of(score: Score, share: float) -> Tune:
         if own := [note for note in notes if start <= note.start <= line.close]:
             lines.append(line._replace(start=start, close=own[-1].start, end=own[-1].end))
             start = own[-1].end
-    stanza = Stanza(score, lines)
+    stanza = TuneStanza(score, lines)
     form.find_echoes(stanza, notes)
     return Tune(stanza, tuple(note for note in notes if note.start < start), share)
 

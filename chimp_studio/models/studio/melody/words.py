@@ -4,7 +4,7 @@ import numpy as np
 
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.models.protocol import Requests
-from chimp_studio.models.studio.melody.stanza import Stanza
+from chimp_studio.models.studio.melody.stanza import TuneStanza
 from chimp_studio.models.studio.stresses import STRESSED, stresses
 from chimp_studio.music import Line
 
@@ -12,7 +12,7 @@ from chimp_studio.music import Line
 class Words:
     """`onsets` are the ticks of the syllables."""
 
-    def __init__(self, stanza: Stanza, requests: Requests) -> None:
+    def __init__(self, stanza: TuneStanza, requests: Requests) -> None:
         self._stanza, self.onsets = stanza, set(requests.syllables(stanza.start, stanza.end))
         for phrase in stanza.score.phrases_within(stanza.start, stanza.end):
             self.onsets.update(phrase.tick - before for before in phrase.syllables or ())

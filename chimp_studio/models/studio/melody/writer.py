@@ -20,7 +20,7 @@ from chimp_studio.models.studio.melody.stanza import (
     SAME,
     SEQUENCE,
     Echo,
-    Stanza,
+    TuneStanza,
     lines_of,
 )
 from chimp_studio.models.studio.melody.taste import UNWRITTEN, Taste
@@ -93,7 +93,7 @@ class TuneWriter:
 
     def _plan_form(
         self,
-        stanza: Stanza,
+        stanza: TuneStanza,
         whole: Sequence[int],
         kept: Line,
         links: Sequence[Link],
@@ -135,7 +135,7 @@ class TuneWriter:
         return peak
 
 
-def _stanza_round(score: Score, region: Region, controls: Controls) -> Stanza:
+def _stanza_round(score: Score, region: Region, controls: Controls) -> TuneStanza:
     """The region's lines, and the whole lines that lie near enough to be remembered or foreseen."""
     start, end = max(0, region.start - _CONTEXT), min(score.length, region.end + _CONTEXT)
     ends = [phrase.end for phrase in score.phrases_within(start, end)]
@@ -143,4 +143,4 @@ def _stanza_round(score: Score, region: Region, controls: Controls) -> Stanza:
         start = next((tick for tick in ends if tick <= region.start), start)
     if end < score.length:
         end = next((tick for tick in reversed(ends) if tick >= region.end), end)
-    return Stanza(score, lines_of(score, start, end), controls.pulse)
+    return TuneStanza(score, lines_of(score, start, end), controls.pulse)

@@ -17,14 +17,14 @@ from PySide6.QtWidgets import (
 
 from chimp_studio.document.arrangement_whole import whole
 from chimp_studio.formats import WRITERS
-from chimp_studio.formats.options import MARGIN_MM, MOST_FRETS, PAPERS, STAFF_MM, Layout, Printing
+from chimp_studio.formats.options import MARGIN_MM, MOST_FRETS, PAPERS, STAFF_MM, PageLayout, Printing
 from chimp_studio.music.choir import KEYBOARD
-from chimp_studio.ui.documents import choose_destination
-from chimp_studio.ui.exporting_errand import export
-from chimp_studio.ui.exporting_print import ask_and_print
-from chimp_studio.ui.score.look import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
+from chimp_studio.ui.files.documents import choose_destination
+from chimp_studio.ui.files.export_job import export
+from chimp_studio.ui.files.printing import ask_and_print
+from chimp_studio.ui.score.print_settings import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
 from chimp_studio.ui.theme import colours
-from chimp_studio.ui.widgets import Choice, Number, button, form, label, row
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, row
 
 if TYPE_CHECKING:
     from chimp_studio.ui.window import MainWindow
@@ -135,15 +135,15 @@ class PrintPreview(QDialog):
 
     def _make_fields(self) -> None:
         window, start, score = self._window, self._start, whole(self._window.workspace.project).score
-        self.staves = Choice("Layout", [(text, value) for value, text in _LAYOUTS.items()], self._ask)
+        self.staves = Dropdown("Layout", [(text, value) for value, text in _LAYOUTS.items()], self._ask)
         voices = [(voice.title, voice.name) for voice in score.choir if voice.role != KEYBOARD]
-        self.part = Choice("Voice", voices, self._ask)
-        self.chords = Choice("Chords", [(text, value) for value, text in CHORD_NAMES.items()], self._ask)
-        self.paper = Choice("Paper", [(paper.capitalize(), paper) for paper in PAPERS], self._ask)
+        self.part = Dropdown("Voice", voices, self._ask)
+        self.chords = Dropdown("Chords", [(text, value) for value, text in CHORD_NAMES.items()], self._ask)
+        self.paper = Dropdown("Paper", [(paper.capitalize(), paper) for paper in PAPERS], self._ask)
         self.capo = _count("Capo", MOST_FRETS, "None", self._ask)
         self.underlaid = _count("Verses under the notes", len(score.verses), "Automatic", self._ask)
         self.fit = _count("Fit to pages", 99, "As many as it takes", self._ask)
-        self.margin = Number("Margins", int(MARGIN_MM[0]), int(MARGIN_MM[1]), self._ask)
+        self.margin = NumberField("Margins", int(MARGIN_MM[0]), int(MARGIN_MM[1]), self._ask)
         self.margin.setSuffix(" mm")
         self.staff = QDoubleSpinBox(decimals=1, singleStep=0.2, suffix=" mm")
         self.staff.setKeyboardTracking(False)
@@ -192,10 +192,10 @@ class PrintPreview(QDialog):
             printing,
             done=self._show,
             failed=self._refuse,
-            worker="errands",
+            worker="files",
         )
 
-    def _show(self, layout: Layout) -> None:
+    def _show(self, layout: PageLayout) -> None:
         count, self._shown_mm = len(layout.pages), layout.staff_mm
         size = f", with staves {layout.staff_mm:.1f} mm high" * (self.staves.value != "words")
         self.view.show_pages(layout.pages)
@@ -224,7 +224,7 @@ class PrintPreview(QDialog):
         self._window.workspace.jobs.cancel(_CHANNEL)
 
 
-def _count(name: str, most: int, none: str, chosen: Callable[[int], object]) -> Number:
-    field = Number(name, 0, most, chosen)
+def _count(name: str, most: int, none: str, chosen: Callable[[int], object]) -> NumberField:
+    field = NumberField(name, 0, most, chosen)
     field.setSpecialValueText(none)
     return field

@@ -20,7 +20,7 @@ def import_file(window: "MainWindow", path: Path, done: Callable[[Project], None
 
     def read(choices: Choices, answered: Callable[[Opened], None], refused: Callable[[str], None]) -> None:
         job = "chimp_studio.formats:read_as"
-        workspace.jobs.submit(CHANNEL, job, path, choices, done=answered, failed=refused, worker="errands")
+        workspace.jobs.submit(CHANNEL, job, path, choices, done=answered, failed=refused, worker="files")
 
     def arrive(opened: Opened) -> None:
         workspace.say("")
@@ -31,7 +31,7 @@ def import_file(window: "MainWindow", path: Path, done: Callable[[Project], None
             if opened.report:
                 workspace.warn(" ".join(opened.report))
             return
-        from chimp_studio.ui.importing_dialog import ImportDialog
+        from chimp_studio.ui.files.import_dialog import ImportDialog
 
         dialog = ImportDialog(window, path.name, opened, read)
         dialog.finished.connect(lambda: workspace.jobs.cancel(CHANNEL))

@@ -62,7 +62,7 @@ class _Export(QObject):
             progress=self._progress if call.reports_progress else None,
             done=self._finish,
             failed=self._fail,
-            worker=self._name if call.sings else "errands",
+            worker=self._name if call.sings else "files",
         )
 
     def _progress(self, share: float) -> None:
@@ -103,8 +103,8 @@ def export_rehearsal(window: "MainWindow", folder: Path, choices: "RehearsalChoi
 
 def _begin(window: "MainWindow", path: Path, call: Callable[[Project], _Call]) -> None:
     """A second export never supersedes the first."""
-    errand = _Export(window, path, call)
-    window.installEventFilter(errand)
+    job = _Export(window, path, call)
+    window.installEventFilter(job)
     window.workspace.say(f"Exporting {path.name}…")
-    window.workspace.settled.connect(errand.start)
-    errand.start()
+    window.workspace.settled.connect(job.start)
+    job.start()

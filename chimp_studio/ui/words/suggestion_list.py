@@ -10,7 +10,7 @@ from chimp_studio.text.verse import Suggestion
 _SHOWN = 10
 
 
-class FittingList(QTreeWidget):
+class SuggestionList(QTreeWidget):
     """It floats over the notes, and never takes the keyboard from the box above it."""
 
     def __init__(self, parent: QWidget, take: Callable[[str], None]) -> None:

@@ -11,8 +11,8 @@ def main():
     from chimp_studio.formats import Printing
     from chimp_studio.ui import launch
     from chimp_studio.ui.dialogs.train import TrainDialog
-    from chimp_studio.ui.exporting_errand import export
-    from chimp_studio.ui.playing.controller import Controller
+    from chimp_studio.ui.files.export_job import export
+    from chimp_studio.ui.playing.controller import PlaybackController
     from tests.ui.musician import Musician
 
     def open_window(workspace, path, open_window=launch.open_window):
@@ -28,7 +28,7 @@ def main():
             "window": window,
             "workspace": workspace,
             "warnings": warnings,
-            "transport": window.findChild(Controller).transport,
+            "transport": window.findChild(PlaybackController).transport,
             "export": lambda name: export(window, path.with_name(name), Printing()),
             "train": train,
         }

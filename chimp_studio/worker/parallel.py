@@ -14,7 +14,7 @@ _WORTH_A_PROCESS = 24  # jobs; a process must first load the model
 _GRACE_SECONDS = 5  # for a helper that is stopped to finish the file that it is writing
 
 
-def do_all(work: Callable[[Job], object], jobs: Sequence[Job]) -> None:
+def run_in_parallel(work: Callable[[Job], object], jobs: Sequence[Job]) -> None:
     """The first failure is raised, and the jobs not yet begun are dropped."""
     shares = 1 + min((os.cpu_count() or 1) - 1, len(jobs) // _WORTH_A_PROCESS)
     helpers: list[tuple[Child, SimpleQueue[int | None]]] = []

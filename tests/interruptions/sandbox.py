@@ -49,7 +49,7 @@ class Program(subprocess.Popen):
         return words
 
 
-class Scene:
+class Sandbox:
     def __init__(self, folder):
         self.folder, self.music, self._programs = folder, folder / "music", []
         self.music.mkdir()
@@ -72,7 +72,9 @@ class Scene:
         return program
 
     def window(self):
-        program = self.run(self.hymn, module="tests.mishaps.puppet", QT_LOGGING_RULES="default.warning=false")
+        program = self.run(
+            self.hymn, module="tests.interruptions.scripted_window", QT_LOGGING_RULES="default.warning=false"
+        )
         program.until("bool(workspace.path)")
         return program
 

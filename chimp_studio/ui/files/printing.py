@@ -7,8 +7,8 @@ from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
 from chimp_studio.formats.engraving.painting import PAGE_SIZES, paint_page
-from chimp_studio.formats.options import Layout, Printing
-from chimp_studio.ui.score.look import remembered_printing
+from chimp_studio.formats.options import PageLayout, Printing
+from chimp_studio.ui.score.print_settings import remembered_printing
 
 if TYPE_CHECKING:
     from chimp_studio.ui.window import MainWindow
@@ -34,7 +34,7 @@ def print_score(window: "MainWindow", printer: QPrinter, printing: Printing | No
     printer.setFullPage(True)
     painter = QPainter()
 
-    def start(layout: Layout) -> None:
+    def start(layout: PageLayout) -> None:
         pages, ranges = layout.pages, printer.pageRanges()
         wanted = [page for number, page in enumerate(pages, 1) if ranges.isEmpty() or ranges.contains(number)]
         if not wanted:
@@ -56,4 +56,4 @@ def print_score(window: "MainWindow", printer: QPrinter, printing: Printing | No
 
     workspace.say("Printing…")
     job = "chimp_studio.formats:preview"
-    workspace.jobs.submit("print", job, workspace.project, printing, done=start, worker="errands")
+    workspace.jobs.submit("print", job, workspace.project, printing, done=start, worker="files")

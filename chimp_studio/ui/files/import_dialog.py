@@ -19,7 +19,7 @@ from chimp_studio.formats import Choices, Opened
 from chimp_studio.ui.choir_field import ChoirField
 from chimp_studio.ui.score.view import ScoreView
 from chimp_studio.ui.style_field import StyleField
-from chimp_studio.ui.widgets import Choice, form, label
+from chimp_studio.ui.widgets import Dropdown, form, label
 
 if TYPE_CHECKING:
     from chimp_studio.ui.window import MainWindow
@@ -44,7 +44,7 @@ class ImportDialog(QDialog):
         self.opened, self._read = opened, read
         self._choices = Choices(tune=1, keep_signs=True)
         tunes = [(f"{number}. {title}", number) for number, title in enumerate(opened.offer.tunes, 1)]
-        self.tune = Choice(
+        self.tune = Dropdown(
             "Tune", tunes, lambda tune: self._change(tune=tune, parts=None, voice=None, octaves=None)
         )
         self.styles = StyleField(window)
@@ -56,9 +56,9 @@ class ImportDialog(QDialog):
             "Voice", chosen=lambda voice: self._change(choir=self.choir.value, voice=voice, octaves=None)
         )
         code_pages = [(code_page_name(codec), codec) for codec in CODE_PAGES]
-        self.encoding = Choice("Code page", code_pages, lambda codec: self._change(encoding=codec))
-        self.octave = Choice("Octave", _OCTAVES, lambda octaves: self._change(octaves=octaves))
-        self.repeats = Choice(
+        self.encoding = Dropdown("Code page", code_pages, lambda codec: self._change(encoding=codec))
+        self.octave = Dropdown("Octave", _OCTAVES, lambda octaves: self._change(octaves=octaves))
+        self.repeats = Dropdown(
             "Repeats", _REPEATS, lambda how: self._change(repeats=how[0], keep_signs=how[1])
         )
         self.parts = QListWidget()

@@ -11,7 +11,7 @@ KEYS = (
 RARE_KEYS = "Ins Ctrl+Del Ctrl+Del Ctrl+B R Ctrl+D Shift+U Ctrl+3"
 
 
-def whims(musician, rng):
+def random_actions(musician, rng):
     """Edits, undos and redos without end, each to be called."""
     roll = musician.roll
 

@@ -1,4 +1,4 @@
-"""The strip above the music, with a tab for each section. A piece that is not arranged has none."""
+"""The bar above the music, with a tab for each section. A piece that is not arranged has none."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QTabBar, QWidget
 
 from chimp_studio.compose.arranging.plans import LINK, TREATMENTS
 from chimp_studio.document.arrangement import sections_of, titles
-from chimp_studio.ui.arranging.naming import OTHER_KINDS, VERSE_KINDS, key_choices, kind_name
+from chimp_studio.ui.arranging.labels import OTHER_KINDS, VERSE_KINDS, key_choices, kind_name
 from chimp_studio.ui.widgets import Menu, button, menu_text, plain_tip, popup_menu
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace.arranging import Sections
@@ -24,13 +24,13 @@ _SHORTER = {
 class _Tabs(QTabBar):
     """A click opens a section, a double click plays from it, and a drag moves it."""
 
-    def __init__(self, strip: "SectionStrip") -> None:
+    def __init__(self, owner: "SectionTabs") -> None:
         super().__init__(movable=True, expanding=False, drawBase=False, usesScrollButtons=True)
         self.setAccessibleName("Sections")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._strip = strip
+        self._owner = owner
         self._pressed: int | None = None
-        self.currentChanged.connect(lambda index: None if self.held else strip.open(index))
+        self.currentChanged.connect(lambda index: None if self.held else owner.open(index))
 
     @property
     def held(self) -> bool:
@@ -46,21 +46,21 @@ class _Tabs(QTabBar):
         super().mouseReleaseEvent(event)
         pressed, self._pressed = self._pressed, None
         if pressed is not None:
-            self._strip.dropped(pressed, self.currentIndex())
+            self._owner.dropped(pressed, self.currentIndex())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if (index := self.tabAt(event.position().toPoint())) >= 0:
-            self._strip.play_from(index)
+            self._owner.play_from(index)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         index = self.tabAt(event.pos())
-        self._strip.open(
+        self._owner.open(
             index if index >= 0 else self.currentIndex(),
-            partial(self._strip.offer_changes, event.globalPos()),
+            partial(self._owner.offer_changes, event.globalPos()),
         )
 
 
-class SectionStrip(QWidget):
+class SectionTabs(QWidget):
     def __init__(self, window: MainWindow, sections: Sections, transport: Transport) -> None:
         super().__init__(window)
         self.setObjectName("sections")

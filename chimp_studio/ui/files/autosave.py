@@ -16,11 +16,11 @@ from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
 from chimp_studio.files import clear_drafts, user_folder, write_atomically
 from chimp_studio.formats import project_file
-from chimp_studio.ui.documents import Stamp
+from chimp_studio.ui.files.documents import Stamp
 from chimp_studio.ui.widgets import ask
 
 if TYPE_CHECKING:
-    from chimp_studio.ui.studio import Studio
+    from chimp_studio.ui.studio import StudioWindow
 
 DELAY = 2000  # milliseconds from a change to its copy on disk
 _Button = QMessageBox.StandardButton
@@ -47,12 +47,13 @@ def _written_at(copy: Path) -> float:
     return 0
 
 
-class Rescue(QObject):
+class Autosave(QObject):
     _failed = Signal(str)
 
-    def __init__(self, window: "Studio") -> None:
+    def __init__(self, window: "StudioWindow") -> None:
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
+        # Earlier releases left their copies in a folder of this name.
         self.copy = user_folder("rescue") / f"{secrets.token_hex(8)}.chimp"
         self._lock = _lock(self.copy)
         self._disk = ThreadPoolExecutor(1)
@@ -83,13 +84,13 @@ class Rescue(QObject):
                     return True
         return False
 
-    def tell_of_fault(self, sentence: str) -> None:
+    def report_fault(self, sentence: str) -> None:
         """After an unexpected exception. The work is called safe only once it is."""
         if not self._closed:
             safe = self.write().result()
             self._workspace.warn(f"{'Your work is safe' if safe else 'Save your work now'}. {sentence}")
 
-    def leave_behind(self) -> bool:
+    def close_keeping_copy(self) -> bool:
         """End without asking what to do with unsaved work. True if some is left to be offered back."""
         kept = self.write().result() and self._workspace.modified
         self._end()

@@ -7,7 +7,7 @@ from pathlib import Path
 from chimp_studio.compose.fit import fit
 from chimp_studio.compose.review import review
 from chimp_studio.corpus.catalogue import FOLDER, OPTIONAL
-from chimp_studio.corpus.copies import Corpus, find_copies, source_passage
+from chimp_studio.corpus.copies import Collections, find_copies, source_passage
 from chimp_studio.corpus.index import Collection
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
@@ -43,10 +43,10 @@ def source(project: Project, folder: str | None, copy: Copy) -> tuple[Score, Reg
 
 
 @lru_cache(maxsize=1)
-def _corpus(folder: str | None) -> Corpus | None:
+def _corpus(folder: str | None) -> Collections | None:
     if folder is None:
         return None
     scores, _ = read_folder(Path(folder))
     if not scores:
         raise InputError(f"There is no piece in {Path(folder).name} that can be read.")
-    return Corpus([Collection.of(FOLDER, scores)])
+    return Collections([Collection.of(FOLDER, scores)])

@@ -10,7 +10,7 @@ from math import inf
 import numpy as np
 
 from chimp_studio.document.mixer import Mixer
-from chimp_studio.playback.clips import Clip, Lap, Leg, Order, Sample, Sampler
+from chimp_studio.playback.clips import Clip, Lap, Leg, Sample, SampleOutput, SingingRequest
 from chimp_studio.playback.instruments import RATE
 from chimp_studio.playback.scheduler import Scheduler
 from chimp_studio.singing.phrase import LEAD_SECONDS
@@ -20,10 +20,12 @@ _FADE_IN_SECONDS = 0.04
 _REMIND_SECONDS = 1.0  # how often the singers are told how far the music has got
 
 
-class Conductor:
+class ClipScheduler:
     """Call `advance` when it is `due`, and after any change to the scheduler or mixer."""
 
-    def __init__(self, scheduler: Scheduler, output: Sampler, ask: Callable[[Order], None]) -> None:
+    def __init__(
+        self, scheduler: Scheduler, output: SampleOutput, ask: Callable[[SingingRequest], None]
+    ) -> None:
         self.due = inf
         self._scheduler, self._output, self._ask = scheduler, output, ask
         self._clips: dict[int, Clip] = {}
@@ -64,7 +66,7 @@ class Conductor:
                 for key, clip in self._clips.items()
                 if clip.lap in ticks and (clip.cue.end > ticks[clip.lap] or key in self._sounding)
             }
-            self._ask(Order(legs, mixer.singing, mixer.sung, playing=True))
+            self._ask(SingingRequest(legs, mixer.singing, mixer.sung, playing=True))
 
     def advance(self, now: float, mixer: Mixer) -> None:
         scheduler, wanted, self.due = self._scheduler, {}, inf

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout
 from chimp_studio.document.arrangement_whole import whole
 from chimp_studio.formats import WRITERS, Printing
 from chimp_studio.formats.options import PAPERS
-from chimp_studio.ui.documents import choose_destination
-from chimp_studio.ui.exporting_errand import export
-from chimp_studio.ui.exporting_rehearsal import RehearsalFields
+from chimp_studio.ui.files.documents import choose_destination
+from chimp_studio.ui.files.export_job import export
+from chimp_studio.ui.files.rehearsal_fields import RehearsalFields
 from chimp_studio.ui.playing.singers import with_voices
-from chimp_studio.ui.score.look import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
-from chimp_studio.ui.widgets import Choice, form
+from chimp_studio.ui.score.print_settings import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
+from chimp_studio.ui.widgets import Dropdown, form
 
 if TYPE_CHECKING:
     from chimp_studio.ui.window import MainWindow
@@ -40,17 +40,17 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Export")
         self._window = window
-        self.kind = Choice(
+        self.kind = Dropdown(
             "Format", [(text, kind) for kind, text in _KINDS.items()], lambda _: self._show_fields()
         )
-        self.staves = Choice("Layout", [(text, value) for value, text in LAYOUT_NAMES.items()])
-        self.chords = Choice("Chords", [(text, value) for value, text in CHORD_NAMES.items()])
-        self.paper = Choice("Paper", [(paper.capitalize(), paper) for paper in PAPERS])
+        self.staves = Dropdown("Layout", [(text, value) for value, text in LAYOUT_NAMES.items()])
+        self.chords = Dropdown("Chords", [(text, value) for value, text in CHORD_NAMES.items()])
+        self.paper = Dropdown("Paper", [(paper.capitalize(), paper) for paper in PAPERS])
         leads = [
             (f"{voice.title} to the fore", at)
             for at, voice in enumerate(whole(window.workspace.project).score.choir)
         ]
-        self.lead = Choice("Balance", [("As in the mixer", None), *leads])
+        self.lead = Dropdown("Balance", [("As in the mixer", None), *leads])
         self.rehearsal = RehearsalFields(window)
         on_screen = remembered_printing(window)
         self.kind.show_value(window.remembered("export/kind", _KINDS))

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from chimp_studio.document.arrangement_whole import whole
 from chimp_studio.document.mixer import SINGERS, SOUND_NAMES
 from chimp_studio.formats.rehearsal_files import KINDS, RehearsalChoices, file_name, paths
-from chimp_studio.ui.exporting_errand import export_rehearsal
+from chimp_studio.ui.files.export_job import export_rehearsal
 from chimp_studio.ui.playing.singers import with_voices
-from chimp_studio.ui.widgets import Choice, Number, ask
+from chimp_studio.ui.widgets import Dropdown, NumberField, ask
 
 if TYPE_CHECKING:
     from chimp_studio.ui.window import MainWindow
@@ -22,12 +22,12 @@ _Button = QMessageBox.StandardButton
 class RehearsalFields:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
-        self.sound = Choice("Sound", [(name.capitalize(), name) for name in SOUND_NAMES])
+        self.sound = Dropdown("Sound", [(name.capitalize(), name) for name in SOUND_NAMES])
         self.sound.show_value(SINGERS)
-        self.tempo = Number("Tempo", 10, 1000)
+        self.tempo = NumberField("Tempo", 10, 1000)
         self.tempo.setSuffix(" quarter notes a minute")
         self.tempo.setValue(round(window.workspace.score.tempos[0].quarters_per_minute))
-        self.kind = Choice("Files", [(kind.upper(), kind) for kind in KINDS])
+        self.kind = Dropdown("Files", [(kind.upper(), kind) for kind in KINDS])
         self.fields = (self.sound, self.tempo, self.kind)
 
     def export(self) -> None:

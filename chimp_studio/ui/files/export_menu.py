@@ -12,17 +12,17 @@ if TYPE_CHECKING:
 
 def install(window: "MainWindow") -> None:
     def export() -> None:
-        from chimp_studio.ui.exporting_dialog import ExportDialog
+        from chimp_studio.ui.files.export_dialog import ExportDialog
 
         ExportDialog(window).open()
 
     def show_preview() -> None:
-        from chimp_studio.ui.print_preview import PrintPreview
+        from chimp_studio.ui.files.print_preview import PrintPreview
 
         PrintPreview(window).open()
 
     def print_score() -> None:
-        from chimp_studio.ui.exporting_print import ask_and_print
+        from chimp_studio.ui.files.printing import ask_and_print
 
         ask_and_print(window)
 

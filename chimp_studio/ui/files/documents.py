@@ -11,7 +11,7 @@ from chimp_studio.document.revising import with_controls
 from chimp_studio.files import is_write_protected, resource
 from chimp_studio.formats.options import Opened
 from chimp_studio.formats.references import without_missing
-from chimp_studio.ui.importing import import_file
+from chimp_studio.ui.files.importing import import_file
 from chimp_studio.ui.style_field import remembered_style
 from chimp_studio.ui.widgets import ask
 from chimp_studio.ui.window import MainWindow

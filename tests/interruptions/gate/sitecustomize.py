@@ -9,7 +9,9 @@ _FOLDER, _fsync = Path(os.environ["MISHAP_FOLDER"]), os.fsync
 
 
 def fsync(descriptor):
-    wanted = _FOLDER / ("hold-worker" if sys.argv[0].endswith(("serving.py", "sharing.py")) else "hold-main")
+    wanted = _FOLDER / (
+        "hold-worker" if sys.argv[0].endswith(("main_loop.py", "parallel.py")) else "hold-main"
+    )
     if wanted.exists() and Path(f"/proc/self/fd/{descriptor}").readlink().is_relative_to(_FOLDER / "music"):
         held = wanted.rename(_FOLDER / f"held-{os.getpid()}")
         while held.exists():

@@ -1,4 +1,4 @@
-"""The remembered look of the score, which the screen, the preview and the exports share."""
+"""The remembered print settings, which the screen, the preview and the exports share."""
 
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,7 @@ CHORD_NAMES = {
 
 
 def remembered_printing(window: "MainWindow") -> Printing:
-    """The look of the score on the screen, which is also where an export starts from."""
+    """The settings of the score on the screen, which is also where an export starts from."""
     marks = window.workspace.analysis.rules if window.settings.value("score/marks") == "on" else ""
     layout, chords = (
         window.remembered("score/layout", SCORE_LAYOUTS),

@@ -16,7 +16,7 @@ _INTO = np.array([[1, 0], [0, 1], [-1, 0], [0, 1], [0, -1], [1, 0], [0, 1], [1, 
 _OUT_OF = _HADAMARD[[3, 5]] * np.float32(_WET)
 
 
-class Room:
+class Reverb:
     def __init__(self) -> None:
         self._past = np.zeros((len(_DELAYS), 1 << 15), np.float32)
         self._kept = self._now = int(_DELAYS.max()) + 1

@@ -17,11 +17,11 @@ NAME = '<b>Tom & "Jerry’s" ψαλμός 賛美歌 {0} %s'
     [{"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C"}],
     ids=["cp1252", "C"],
 )
-def test_a_name_in_any_script_is_printed_as_it_is(scene, settings):
-    (scene.music / "class").mkdir()
-    formats.write(chorale(4), scene.music / "class" / f"{NAME}.chimp")
-    (scene.music / "class" / f"{NAME}.mid").touch()
-    program = scene.run("check", scene.hymn, "--corpus", "class", **settings)
+def test_a_name_in_any_script_is_printed_as_it_is(sandbox, settings):
+    (sandbox.music / "class").mkdir()
+    formats.write(chorale(4), sandbox.music / "class" / f"{NAME}.chimp")
+    (sandbox.music / "class" / f"{NAME}.mid").touch()
+    program = sandbox.run("check", sandbox.hymn, "--corpus", "class", **settings)
     found, skipped = program.communicate(timeout=60)
     assert (program.returncode, NAME in found, skipped) == (1, True, f"“{NAME}.mid” is empty.\n")
 

@@ -1,0 +1,1 @@
+"""Opening, saving, importing, exporting and printing, from the window."""
