@@ -107,10 +107,12 @@ class Musician:
         self.drag(ruler, QPoint(ruler.axis.x(start) + 3, 8), QPoint(ruler.axis.x(end - QUARTER) + 3, 8))
 
     def open_panel(self, name):
-        if self.window.side.current != name:
-            self.click(self.window.side.tabs[name])
+        side = self.window.side
+        if name in side.tabs and side.current != name:
+            self.click(side.tabs[name])
+        panel = self.window.show_panel(name)
         self.rest()
-        return self.window.show_panel(name)
+        return panel
 
     def dialog(self):
         (dialog,) = (each for each in self.window.findChildren(QDialog) if each.isVisible())
