@@ -1,10 +1,13 @@
 """Inserting and deleting bars, which moves everything that is fastened to a tick."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
+from chimp_studio.document.changes import Timed, shifted
 from chimp_studio.document.limits import lasting_bans
 from chimp_studio.document.links import link_name, links_at
 from chimp_studio.document.pins import Edit
@@ -20,7 +23,6 @@ from chimp_studio.music import (
     KeyChange,
     Line,
     Meter,
-    Note,
     PhraseEnd,
     Score,
     Tempo,
@@ -56,9 +58,6 @@ class Cut(NamedTuple):
 
     def moved_end(self, tick: int) -> int:
         return self.moved(tick) if self.start < tick < FOREVER else tick
-
-    def shortened(self, tick: int, duration: int) -> int:
-        return min(duration, self.start - tick) if tick < self.start else duration
 
 
 def insert_bars(project: Project, index: int, count: int = 1) -> Edit:
@@ -157,9 +156,10 @@ def _closed(project: Project) -> Project:
 
 def _retimed(project: Project, cut: Cut, bars: list[Bar]) -> Project:
     score, controls, laid = project.score, project.controls, list[Bar]()
+    length = 0
     for bar in bars:
-        laid.append(bar._replace(start=laid[-1].end if laid else 0))
-    length = laid[-1].end
+        laid.append(bar if bar.start == length else Bar(length, *bar[1:]))
+        length += bar.duration
     score = replace(
         score,
         bars=tuple(laid),
@@ -168,14 +168,11 @@ def _retimed(project: Project, cut: Cut, bars: list[Bar]) -> Project:
         tempos=_changes(score.tempos, cut, length),
         phrases=_held(score.phrases, cut),
         chords=_held(score.chords, cut),
-        figures=tuple(f._replace(tick=cut.moved(f.tick)) for f in score.figures if cut.keeps(f.tick)),
+        figures=_moved(score.figures, cut),
         own_words=_held(score.own_words, cut),
         directions=tuple(_directions(score.directions, cut)),
         signs=signs_of(measures_of(laid, _signs(score.signs, cut))) if score.signs else (),
-        verses=tuple(
-            tuple(s._replace(tick=cut.moved(s.tick)) for s in verse if cut.keeps(s.tick))
-            for verse in score.verses
-        ),
+        verses=tuple(_moved(verse, cut) for verse in score.verses),
     )
     controls = replace(
         controls,
@@ -194,9 +191,9 @@ def _retimed(project: Project, cut: Cut, bars: list[Bar]) -> Project:
 
 def _line(line: Line, cut: Cut) -> Line:
     # Splicing splits a note that crosses the cut, even an empty one.
-    parts, shift = splice(line, cut.start, cut.end, ()), cut.shift
+    parts = splice(line, cut.start, cut.end, ())
     first = index_range(parts, cut.end, cut.end)[1]
-    return parts[:first] + tuple(Note(note.start + shift, *note[1:]) for note in parts[first:])
+    return parts[:first] + shifted(parts[first:], cut.shift)
 
 
 def _changes(changes: tuple[Change, ...], cut: Cut, length: int) -> tuple[Change, ...]:
@@ -207,10 +204,17 @@ def _changes(changes: tuple[Change, ...], cut: Cut, length: int) -> tuple[Change
 
 def _held(marks: tuple[Held, ...], cut: Cut) -> tuple[Held, ...]:
     return tuple(
-        mark._replace(tick=cut.moved(mark.tick), duration=cut.shortened(mark.tick, mark.duration))
-        for mark in marks
-        if cut.keeps(mark.tick)
+        mark._replace(duration=cut.start - mark.tick)
+        if mark.tick < cut.start < mark.tick + mark.duration
+        else mark
+        for mark in _moved(marks, cut)
     )
+
+
+def _moved(items: tuple[Timed, ...], cut: Cut) -> tuple[Timed, ...]:
+    """The items are in order of time, and those that begin within the cut go."""
+    first, last = (bisect_left(items, tick, key=itemgetter(0)) for tick in (cut.start, cut.end))
+    return items[:first] + shifted(items[last:], cut.shift)
 
 
 def _directions(directions: tuple[Direction, ...], cut: Cut) -> Iterable[Direction]:

@@ -42,3 +42,23 @@ def test_a_pin_is_as_small_in_a_long_piece_as_in_a_short_one():
             len(pickle.dumps(difference(project, pin_note(project, 0, Note(96, QUARTER, 70)).project)))
         )
     assert sizes[0] == sizes[1] < 300
+
+
+def test_a_bar_that_moves_the_rest_of_a_long_piece_is_a_small_change():
+    project = bars.insert_bars(chorale(), 8, 400).project
+    project = with_lines(
+        project, {0: tuple(Note(t, QUARTER, 60 + t % 13) for t in range(0, project.score.length, QUARTER))}
+    )
+    for edit in (bars.insert_bars(project, 20), bars.delete_bars(project, 20, 1)):
+        change = difference(project, edit.project)
+        assert len(pickle.dumps(change)) < 600 and patched(project, change) == edit.project
+
+
+def test_patching_undoes_differencing_of_notes_that_have_moved():
+    rng = Random(3)
+    for _ in range(500):
+        old = tuple(Note(10 * index, 10, rng.randrange(60, 62)) for index in range(rng.randrange(30)))
+        at, by = rng.randrange(30), rng.randrange(-2, 3)
+        new = old[:at] + tuple(n._replace(start=n.start + 10 * by) for n in old[at + max(0, -by) :])
+        new = new[: rng.choice((None, None, -1))] + (Note(900, 5, 70),) * rng.randrange(2)
+        assert patched(old, difference(old, new)) == new
