@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from chimp_studio.compose.links import carried, joined
 from chimp_studio.compose.requests import LinkedRequests
+from chimp_studio.compose.stanzas import stanzas
 from chimp_studio.harmony.spelling import spell
 from chimp_studio.models.controls import Ban, Controls, Link
 from chimp_studio.models.protocol import Draft
@@ -15,9 +15,6 @@ from chimp_studio.models.registry import model_for
 from chimp_studio.music import REST, Line, Note, Region, Score, note_at, overlay, within
 from chimp_studio.music.note import index_range, splice
 from chimp_studio.music.score import merged
-
-_STANZA = 8  # phrases planned together
-_LONGEST = 192  # beats written together
 
 
 class Rewriter:
@@ -28,15 +25,28 @@ class Rewriter:
         self.model_setting: Score | None = None  # whose chords are to be kept
         self.controls = replace(controls, links=()) if self.model.as_published else controls
 
-    def take(self, region: Region, closeness: float = 0.0, likeliest: bool = False) -> list[Region]:
-        """Write all that is unpinned in the region anew, a stanza at a time."""
+    def take(
+        self,
+        region: Region,
+        closeness: float = 0.0,
+        likeliest: bool = False,
+        written: Sequence[Region] = (),
+        unwritten: Sequence[Region] = (),
+    ) -> list[Region]:
+        """Write all that is unpinned in the region anew, a stanza at a time.
+
+        The region may be part of a longer take, some of which is `written` and some to come.
+        """
         requests, changed = LinkedRequests(self.score, self.controls, self.model_setting), []
-        for stanza in _stanzas(self.score, region):
+        for span in written if self.controls.links else ():
+            _settle(requests, span, span)
+        for stanza in stanzas(self.score, region):
             if draft := self.model.take(self.score, requests, stanza, self.rng, closeness, likeliest):
                 repeats = self._lay_in(draft, requests, stanza)
-                # A repeat further on will be written round in its turn.
-                ahead = range(stanza.end, region.end + 1) if region.voices == self.score.choir.indices else ()
-                repeats = [each for each in repeats if each.start not in ahead or each.end not in ahead]
+                if region.voices == self.score.choir.indices:
+                    # A repeat in a stanza to come will be written round in its turn.
+                    for start, end, _ in merged([region._replace(start=stanza.end), *unwritten]):
+                        repeats = [each for each in repeats if each.start < start or each.end > end]
                 changed += [stanza, *self._fit_round(repeats)]
                 requests.score = self.score
         return changed
@@ -54,7 +64,7 @@ class Rewriter:
         self.score = requests.score = _with_draft(self.score, draft)
         if not self.controls.links:
             return []
-        links = [link for region in (foremost, draft.region) for link in _settle(requests, region, draft)]
+        links = [link for each in (foremost, draft.region) for link in _settle(requests, each, draft.region)]
         repeats = []
         for link in joined(links):
             former, self.score = self.score, _with_repeat(self.score, link)
@@ -72,31 +82,18 @@ class Rewriter:
             for segments in requests.segments
         ]
         changed = list(repeats)
-        for part in (stanza for repeat in repeats for stanza in _stanzas(self.score, repeat)):
+        for part in (stanza for repeat in repeats for stanza in stanzas(self.score, repeat)):
             if draft := self.model.mend(self.score, requests, part, whole, self.rng, 0):
                 self.score = requests.score = _with_draft(self.score, draft)
                 changed.append(draft.region)
         return merged(changed)
 
 
-def _stanzas(score: Score, region: Region) -> list[Region]:
-    ends = [
-        phrase.end for phrase in score.phrases_within(region.start, region.end) if phrase.end < region.end
-    ]
-    cuts = [region.start]
-    # The last stanza takes up a few odd phrases.
-    for cut in (*ends[_STANZA - 1 : len(ends) - 3 : _STANZA], region.end):
-        while cut - cuts[-1] > (most := _LONGEST * score.bar_at(cuts[-1]).meter.beat_ticks):
-            cuts.append(max(score.bar_at(cuts[-1] + most // 2).start, cuts[-1] + 1))
-        cuts.append(cut)
-    return [Region(start, end, region.voices) for start, end in pairwise(cuts)]
-
-
-def _settle(requests: LinkedRequests, region: Region, draft: Draft) -> list[Link]:
-    """Settle each linked stretch of the region that is not settled yet, with its repeats; and list those."""
+def _settle(requests: LinkedRequests, region: Region, written: Region) -> list[Link]:
+    """Settle each linked stretch that is newly `written` in the region, with its repeats; and list those."""
     links = []
-    for voice in draft.region.voices:
-        start, end = max(region.start, draft.region.start), min(region.end, draft.region.end)
+    for voice in written.voices:
+        start, end = max(region.start, written.start), min(region.end, written.end)
         # Whole notes are carried, or the repeat would be struck again where its source is held.
         if start < end and (notes := within(requests.score.voices[voice], start, end)):
             for segment, first, last in requests.unsettled(

@@ -1,5 +1,6 @@
 """New takes and small mendings. Each result keeps every pin, follows the links and obeys the copy limits."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from chimp_studio.compose.rewriting import Rewriter
 from chimp_studio.models.collection import corpus_of
 from chimp_studio.models.controls import Controls
 from chimp_studio.models.registry import model_for
-from chimp_studio.music import QUARTER, Region, Score, within
+from chimp_studio.music import QUARTER, REST, Note, Region, Score, within
 from chimp_studio.music.note import gaps
 from chimp_studio.music.score import merged
 
@@ -32,16 +33,24 @@ def compose(
     closeness: float = 0.0,
     likeliest: bool = False,
     chords_of: Score | None = None,
+    whole: Region | None = None,
+    unwritten: Sequence[Region] = (),
 ) -> Score:
     """A new take of all that is unpinned in the region.
 
     `closeness` runs from -1, far from the present take, to 1, close to it. The take keeps the chords
     of `chords_of`, a setting of the same bars, as far as its choir and the rules allow.
+
+    A long take may be asked for in parts, in any order. The region is then one part of the `whole`, and the
+    parts that are `unwritten` will follow. Only the ticks of those two count.
     """
     region = _inside(score, region or score.region())
     rewriter = _rewriter(score, controls, region)
     rewriter.model_setting = chords_of
-    changed = rewriter.take(region, closeness * (_CLOSEST if closeness > 0 else _FARTHEST), likeliest)
+    open_spans = tuple(Note(start, end - start, REST) for start, end, _ in merged([region, *unwritten]))
+    written = [Region(gap.start, gap.end, region.voices) for gap in gaps(open_spans, *(whole or region)[:2])]
+    closeness *= _CLOSEST if closeness > 0 else _FARTHEST
+    changed = rewriter.take(region, closeness, likeliest, written, unwritten)
     Repair(rewriter, region).run(changed)
     return realised(rewriter.score, score, controls, region)
 

@@ -6,13 +6,12 @@ from chimp_studio.document.revising import with_controls, with_lines
 from chimp_studio.errors import InputError
 from chimp_studio.harmony.findings import Copy
 from chimp_studio.models.controls import Manner, Passage
-from chimp_studio.music import QUARTER, Choir, Key, Region, Score
+from chimp_studio.music import Choir, Key, Region, Score
 from chimp_studio.worker.tasks import COMPOSE, HARMONIZE, REARRANGE, Task
 from chimp_studio.workspace.copy_report import copy_region
 from chimp_studio.workspace.session import Workspace
 
 SEEDS = 2**31
-_LONGEST_FORESEEN = 128 * QUARTER  # a longer take would hold up the next edit
 
 
 def take_task(project: Project, region: Region | None = None, **options: object) -> Task:
@@ -30,9 +29,9 @@ def new_take(workspace: Workspace, region: Region | None = None) -> None:
         project = next_seed(workspace.project)
         return project, take_task(project, region, closeness=project.controls.closeness)
 
-    workspace.rewrite("New take", *following())
-    start, end, _ = region or workspace.score.region()
-    if end - start <= _LONGEST_FORESEEN:
+    project, task = following()
+    workspace.rewrite("New take", project, task)
+    if not task.is_long_take:
         # One take is often followed by another, which can be written while this one is heard.
         workspace.once_settled(lambda: workspace.precompute(*following()), "precompute")
 

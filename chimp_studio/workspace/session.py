@@ -13,12 +13,12 @@ from chimp_studio.errors import InputError, complaint
 from chimp_studio.harmony.findings import Fault
 from chimp_studio.music import Region, Score
 from chimp_studio.worker.jobs import COMPOSER, Jobs
-from chimp_studio.worker.tasks import MEND, Task
+from chimp_studio.worker.tasks import MEND, Task, needed
 from chimp_studio.workspace.analysis import Analysis
 from chimp_studio.workspace.events import Event
 from chimp_studio.workspace.history import History, UndoStep
 
-NOTES, _FORESIGHT = "notes", "foresight"
+NOTES, _PRECOMPUTING = "notes", "precomputing"
 
 
 class Workspace:
@@ -26,6 +26,7 @@ class Workspace:
 
     def __init__(self, project: Project, inline: bool = False) -> None:
         self.changed = Event()  # any new project, even one that the model has yet to mend
+        self.answered = Event()  # a project that is mended, though a long take may still be following
         self.settled = Event()  # a project that the model has finished with
         self.voices_changed = Event()  # after `changed`, if the choir has other voices
         self.loaded = Event()
@@ -44,6 +45,7 @@ class Workspace:
         self.voice = project.score.tune
         self.cursor = 0
         self.playhead: int | None = None
+        self.in_sight: Callable[[], tuple[int, int] | None] = lambda: None  # ticks, where a long take begins
         self._announced = project.score
         self.analysis.request_broken.connect(self._tell_of_requests)
         self._warmed: Project | None = None
@@ -61,6 +63,11 @@ class Workspace:
     @property
     def busy(self) -> bool:
         return bool(self.history.present.tasks)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether an edit has had no answer yet. While the rest of a long take follows, it is only `busy`."""
+        return any(not task.unwritten for task in self.history.present.tasks)
 
     @property
     def modified(self) -> bool:
@@ -94,33 +101,35 @@ class Workspace:
     def apply(self, edit: Edit, gesture: object = None) -> None:
         """Make one undo step, and have its region mended. Steps in a row with one `gesture` merge."""
         if edit.project is not self.project:
-            edit = confined(self.project, carried_over_links(self.project, edit))
+            edit = self._completed(edit)
             tasks = [Task(MEND, edit.region)] if edit.region else []
             self.rewrite(edit.name, edit.project, *tasks, gesture=gesture)
             if edit.notice:
                 self.warn(edit.notice)
+
+    def precompute_edit(self, edit: Edit) -> None:
+        _, project, region, _ = self._completed(edit)
+        if region:
+            self.precompute(project, Task(MEND, region))
 
     def precompute(self, project: Project, task: Task) -> None:
         """Let the composer begin on a step that is likely to come, which must report its own trouble."""
         # The thesis's models take long enough to hold up the step that does come.
         if not self.busy and project.controls.model == "studio":
             job = "chimp_studio.worker.tasks:precompute"
-            self.jobs.submit(_FORESIGHT, job, project, task, done=bool, failed=bool, worker=COMPOSER)
+            self.jobs.submit(_PRECOMPUTING, job, project, task, done=bool, failed=bool, worker=COMPOSER)
 
     def rewrite(self, name: str, project: Project, *tasks: Task, gesture: object = None) -> None:
         """Make one undo step whose notes are whatever `tasks` make of `project`."""
         pending = self.history.present.tasks
         if self.history.continues(gesture):
-            # A drag starts again from the state before it, so it inherits that state's debts too.
+            # A drag starts again from the state before it, so it inherits that state's tasks too.
             pending = self.history.past[-1].tasks + pending
         if project.score.bars is not self.score.bars:
             # The bars have moved under the regions that were pending.
-            whole = project.score.region()
-            pending = tuple(
-                task._replace(region=whole) if task.function == MEND else task for task in pending
-            )
+            pending = tuple(_after_rebarring(task, self.score, project.score) for task in pending)
             self.analysis.clear()
-        self.history.record(UndoStep(name, project, tuple(dict.fromkeys(pending + tasks)), gesture))
+        self.history.record(UndoStep(name, project, needed(pending + tasks), gesture))
         self._announce()
 
     def show(self, project: Project) -> None:
@@ -194,17 +203,21 @@ class Workspace:
     def close(self) -> None:
         self.jobs.close()
 
+    def _completed(self, edit: Edit) -> Edit:
+        return confined(self.project, carried_over_links(self.project, edit))
+
     def _announce(self) -> None:
         step = self.history.present
         self.analysis.drop_pending()
-        self.jobs.cancel(_FORESIGHT)
+        self.jobs.cancel(_PRECOMPUTING)
         if step.tasks:
             self.jobs.submit(
                 NOTES,
                 "chimp_studio.worker.tasks:perform",
                 step.project,
                 step.tasks,
-                done=self._take_answer,
+                self.in_sight(),
+                done=lambda answer: self._take_answer(*answer),
                 failed=self._refuse,
                 worker=COMPOSER,
             )
@@ -221,18 +234,24 @@ class Workspace:
             self.selected.emit()
         while self._when_settled and not self.busy:
             self._when_settled.pop(next(iter(self._when_settled)))()
+        if not self.waiting:
+            self.answered.emit()
         if not self.busy:
             self.settled.emit()
 
-    def _accept(self, project: Project) -> None:
+    def _accept(self, project: Project, left: tuple[Task, ...] = ()) -> None:
         if not self.modified:
             self._safe = project
-        self.history.present = self.history.present._replace(project=project, tasks=())
+        self.history.present = self.history.present._replace(project=project, tasks=left)
         self._announce()
 
-    def _take_answer(self, project: Project) -> None:
+    def _take_answer(self, project: Project, left: tuple[Task, ...]) -> None:
         notice = left_behind(self.project, project)
-        self._accept(project)
+        if left and self.waiting:
+            # The old notes' chord names would stand over the new ones until the take is finished.
+            self.analysis.clear()
+            self.analysis.changed.emit()
+        self._accept(project, left)
         if notice:
             self.warn(notice)
 
@@ -261,3 +280,12 @@ class Workspace:
         self.cursor = min(self.cursor, length)
         if region and region.end > length:
             self.select(region._replace(end=length) if region.start < length else None)
+
+
+def _after_rebarring(task: Task, old: Score, new: Score) -> Task:
+    """A mending now covers the piece, and so does a take that did. A long take starts again."""
+    if task.function == MEND:
+        return task._replace(region=new.region())
+    if task.region and task.region[:2] == (0, old.length):
+        task = task._replace(region=task.region._replace(end=new.length))
+    return task._replace(unwritten=())

@@ -46,7 +46,7 @@ class Transport:
         self._told_lack = False
         self._paused: tuple[int, int] | None = None  # the cursor, and the verse to go on with there
         self.player.configure(voice=workspace.voice)
-        workspace.changed.connect(lambda: self.player.update(workspace.project))
+        workspace.changed.connect(self._follow_project)
         workspace.loaded.connect(self._loaded)
         workspace.selected.connect(self._selected)
         workspace.chord_wanted.connect(self._audition_chord)
@@ -76,6 +76,7 @@ class Transport:
         start, end = self._span() or (0, self._workspace.score.length)
         if tick is None:
             tick = self._workspace.cursor if start <= self._workspace.cursor < end else start
+        self.player.update(self._workspace.project)
         self._verses = object()
         paused, self._paused = self._paused, None
         verse = paused[1] if paused and paused[0] == tick else 0
@@ -179,6 +180,11 @@ class Transport:
     def _moved(self) -> None:
         self._workspace.set_playhead(self.player.tick)
         self.changed.emit()
+
+    def _follow_project(self) -> None:
+        # A silent player can wait for the answer, and leave the cores to the composer and the window.
+        if self.playing or self.settings.live or not self._workspace.waiting:
+            self.player.update(self._workspace.project)
 
     def _loaded(self) -> None:
         self._recording = self._paused = None

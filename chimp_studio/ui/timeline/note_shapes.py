@@ -26,6 +26,7 @@ class NoteStyle(NamedTuple):
     selected: bool = False
 
 
+@lru_cache(maxsize=32)
 def note_style(choir: Choir, voice: int) -> tuple[int, str]:
     """The first two fields of a Look."""
     return voice_styles(choir)[voice], choir.labels[voice]

@@ -1,6 +1,7 @@
 """The piano roll: what it shows, and which part of it to draw again after a change."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from PySide6.QtCore import QPoint, QRect, Qt
@@ -90,8 +91,9 @@ class Roll(Lane):
             self.timeline.pitch_bar.setValue(self.rows.offset + beyond)
 
     def follow_project(self) -> None:
+        same_choir = self.shown.score.choir is self.workspace.score.choir
         # Each step of a drag starts from the notes before it, which would flicker if shown unmended.
-        if self.dragging and self.workspace.busy and self.shown.score.choir is self.workspace.score.choir:
+        if self.dragging and self.workspace.waiting and same_choir:
             return
         old, self.shown = self.shown, self.workspace.project
         for start, end in _changed_spans(old, self.shown):
@@ -194,7 +196,7 @@ class Roll(Lane):
         analysis, voice = self.workspace.analysis, self.workspace.voice
         if analysis.fits_voice != voice or not self.heat_wanted():
             return
-        shades = [translucent(self._colour(voice), 0.05 + 0.045 * level) for level in range(11)]
+        shades = _heat_shades(self._colour(voice).rgb())
         for fit in analysis.fits:
             if fit.start < end and fit.end > start:
                 left = self.axis.x(fit.start) + 1
@@ -265,6 +267,12 @@ class Roll(Lane):
     def _scroll_rows(self, offset: int) -> None:
         self.rows.offset = offset
         self.update()
+
+
+@cache
+def _heat_shades(rgb: int) -> list[QColor]:
+    """By the square root of a pitch's chance, in tenths."""
+    return [translucent(QColor(rgb), 0.05 + 0.045 * level) for level in range(11)]
 
 
 def _changed_spans(old: Project, new: Project) -> Iterator[tuple[int, int]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -22,6 +22,7 @@ from chimp_studio.workspace.describing import describe_note
 from chimp_studio.workspace.navigation import sound_at
 
 _EDGE = 6  # pixels at a note's end that resize it
+_TAP = 10  # milliseconds; a button that is down for longer leaves time to begin on the pin
 
 
 @dataclass(eq=False)
@@ -45,6 +46,8 @@ class RollEditor(Roll):
         self._band = QRect()
         self._ghost: tuple[QRect, NoteStyle] | None = None
         self._just_pinned = False
+        self._held_down = QTimer(self, singleShot=True, interval=_TAP)
+        self._held_down.timeout.connect(self._precompute_pin)
         self.setMouseTracking(True)
         self.workspace.selected.connect(self._follow_entry)
         self.workspace.changed.connect(self._drop_overtaken_drag)
@@ -76,6 +79,8 @@ class RollEditor(Roll):
                 workspace.select(_region_of(*held))
             workspace.set_voice(held[0])
             sound_at(workspace, held[1].start)
+        else:
+            self._held_down.start()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, drag = event.position().toPoint(), self._drag
@@ -144,6 +149,11 @@ class RollEditor(Roll):
             painter.setOpacity(1 if self.dragging else 0.45)
             draw_note(painter, *self._ghost, self.devicePixelRatioF())
         painter.restore()
+
+    def _precompute_pin(self) -> None:
+        drag, workspace = self._drag, self.workspace
+        if drag and not (drag.held or drag.base) and (note := self._note_for(drag.origin)):
+            workspace.precompute_edit(pin_note(workspace.project, workspace.voice, note))
 
     def _note_for(self, point: QPoint) -> Note | None:
         tick = self.axis.tick(point.x())
@@ -249,6 +259,7 @@ class RollEditor(Roll):
 
     def _end_drag(self) -> RollDrag | None:
         drag, self._drag, self.dragging = self._drag, None, False
+        self._held_down.stop()
         if not self._band.isNull():
             self.update_overlay(self._band.adjusted(-1, -1, 2, 2))
         self._band = QRect()

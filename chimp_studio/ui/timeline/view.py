@@ -42,6 +42,7 @@ class Timeline(QWidget):
         self._pause.timeout.connect(self._catch_up)
         self.time_bar.valueChanged.connect(self._scroll_bar_moved)
         self.axis.changed.connect(self._axis_moved)
+        workspace.in_sight = self.axis.visible
         workspace.changed.connect(self._music_changed)
         workspace.loaded.connect(self.reset_view)
         workspace.selected.connect(self._pause.start)
