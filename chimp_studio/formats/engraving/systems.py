@@ -1,7 +1,6 @@
 """Engraves a long score one line at a time, so that an edit costs only the lines that it touches."""
 
 import re
-from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from xml.etree.ElementTree import Element, tostring
@@ -20,18 +19,6 @@ _SIDE, _ABOVE = 55, 10  # margins, in tenths of a millimetre
 _HALF_HEAD = round(0.63 * SPACE)
 
 Pin = tuple[int, int, int]  # voice, start and end
-
-
-def engrave_rows(
-    score: Score,
-    printing: Printing,
-    rows: Sequence[range],
-    width: int,
-    progress: Callable[[range, System], None],
-) -> None:
-    """Hand over each row of bars as soon as it is done."""
-    for row in rows:
-        progress(row, system(score, printing, row, width))
 
 
 def system(score: Score, printing: Printing, row: range, width: int) -> System:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPen, QWheelEvent
 
 from chimp_studio.document import notes
@@ -16,7 +16,6 @@ from chimp_studio.music.pitch import Spelled
 from chimp_studio.ui.score.row_picture import RowPicture
 from chimp_studio.ui.score.view import ScoreView
 from chimp_studio.ui.theme import colours, translucent
-from chimp_studio.ui.timeline.view import AFTER_THE_NOTES
 from chimp_studio.workspace.copy_report import copy_region
 from chimp_studio.workspace.navigation import sound_at
 
@@ -45,10 +44,9 @@ class ScoreEditor(ScoreView):
         self._drag: ScoreDrag | None = None
         self._playhead = QRectF()
         self._playing_row: int | None = None
-        self._turning = QTimer(self, singleShot=True, interval=AFTER_THE_NOTES)
-        self._turning.timeout.connect(self._turn_to_cursor)
+        self._turn_due = False
         workspace = self._workspace
-        workspace.settled.connect(self._follow_score)
+        workspace.answered.connect(self._follow_score)
         workspace.loaded.connect(lambda: self.show_score(workspace.score, afresh=True))
         workspace.voices_changed.connect(self._follow_voices)
         workspace.selected.connect(self._follow_selection)
@@ -57,6 +55,7 @@ class ScoreEditor(ScoreView):
         window.theme_changed.connect(self.viewport().update)
         self.show_score(workspace.score)
         self._follow_copies()
+        workspace.in_sight = self._ticks_in_sight
 
     def centre(self, head: NoteHead, corner: QPointF) -> QPointF:
         return corner + QPointF(head.x, head.y) * self.scale
@@ -198,29 +197,34 @@ class ScoreEditor(ScoreView):
             (picture.x(tick) - SPACE) * self.scale, corner.y() + top * self.scale, 2, height * self.scale
         )
 
+    def _ticks_in_sight(self) -> tuple[int, int]:
+        """The roll's, unless the score is shown alone."""
+        if self._window.timeline.isVisible() or not (self.score and self.rows):
+            return self._window.timeline.axis.visible()
+        rows, bars = self._in_sight(), self.score.bars
+        return bars[self.rows[rows[0]][0]].start, bars[self.rows[rows[-1]][-1]].end
+
     def _follow_voices(self) -> None:
         self._drag = None
         self.show_score(self._workspace.score, afresh=True)
         self._follow_copies()
 
     def _follow_score(self) -> None:
-        self.show_score(self._workspace.score)
         # Typing past the end makes rows that were not there when the cursor moved.
-        if self._window.entry.active:
-            self._turn_to_cursor()
+        turns = (self._turn_due or self._window.entry.active) and self._may_turn()
+        self._turn_due = False
+        self.show_score(self._workspace.score, tick=self._workspace.cursor if turns else None)
 
     def _follow_selection(self) -> None:
         self.viewport().update()
-        if self._workspace.busy:
-            # Drawing new rows would hold up the notes on the roll.
-            self._turning.start()
-        else:
-            self._turn_to_cursor()
-
-    def _turn_to_cursor(self) -> None:
-        # The music must not move under a pressed button.
-        if self.isVisible() and not (self._drag or (self.underMouse() and QGuiApplication.mouseButtons())):
+        # Drawing new rows would hold up the notes on the roll.
+        self._turn_due = self._workspace.waiting
+        if not self._turn_due and self._may_turn():
             self.reveal(self._workspace.cursor)
+
+    def _may_turn(self) -> bool:
+        """The music must not move under a pressed button."""
+        return self.isVisible() and not (self._drag or (self.underMouse() and QGuiApplication.mouseButtons()))
 
     def _follow_playhead(self) -> None:
         """Only the line is painted again, and the view turns with it only from one row to the next."""

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from chimp_studio.formats.engraving.system import SPACE, System
 from chimp_studio.formats.options import Printing
 from chimp_studio.formats.writing.staves import names_shown
-from chimp_studio.music import Region, Score, bar_index
+from chimp_studio.music import Region, Score, bar_index, within
 from chimp_studio.ui.score.row_picture import RowPicture
 from chimp_studio.ui.score.rows import break_rows
 from chimp_studio.ui.theme import colours, translucent
 from chimp_studio.worker.jobs import Jobs
 
-_ENGRAVE = "chimp_studio.formats.engraving.systems:engrave_rows"
+_ENGRAVE = "chimp_studio.formats.engraving.systems:system"
 _HYMNAL = Printing()
 _KEPT_ROWS = 24
 _LEAST_SPACE = 4.5
@@ -50,13 +50,13 @@ class ScoreView(QAbstractScrollArea):
         self._above, self._below = 4 * SPACE, 8 * SPACE
         self.destroyed.connect(partial(jobs.cancel, self._channel))
 
-    def show_score(self, score: Score, afresh: bool = False) -> None:
-        """`afresh` is for another piece, rather than an edit of this one."""
+    def show_score(self, score: Score, afresh: bool = False, tick: int | None = None) -> None:
+        """`afresh` is for another piece, rather than an edit of this one. The view turns to a `tick`."""
         self.score = score
         if afresh:
             self._start_over()
             self.verticalScrollBar().setValue(0)
-        self._refresh()
+        self._refresh(tick)
 
     def set_printing(self, printing: Printing) -> None:
         self.printing = printing
@@ -158,7 +158,7 @@ class ScoreView(QAbstractScrollArea):
         self._above, self._below = 4 * SPACE, 8 * SPACE
         self.viewport().update()
 
-    def _refresh(self) -> None:
+    def _refresh(self, tick: int | None = None) -> None:
         score = self.score
         if score is None or not self.isVisible():
             return
@@ -188,6 +188,8 @@ class ScoreView(QAbstractScrollArea):
                 index = self.row_of(score.bars[min(first_bar, len(score.bars) - 1)].start)
                 self.verticalScrollBar().setValue(index * self.row_height)
                 self.viewport().update()
+        if tick is not None:
+            self.reveal(tick)
         self._ask()
 
     def _in_sight(self, spare: int = 0) -> range:
@@ -199,24 +201,32 @@ class ScoreView(QAbstractScrollArea):
         rows = self.rows[indices.start : indices.stop]
         return [row for row in rows if row not in self.pictures or self.pictures[row].score is not self.score]
 
+    def _has_new_notes(self, row: range) -> bool:
+        assert self.score
+        if row not in self.pictures or not (drawn := self.pictures[row].score):
+            return True
+        span = self.score.bars[row[0]].start, self.score.bars[row[-1]].end
+        pairs = zip(drawn.voices, self.score.voices, strict=False)
+        return any(within(old, *span) != within(new, *span) for old, new in pairs)
+
     def _ask(self) -> None:
-        """One job at a time: if each edit of a drag superseded the last, none would ever be seen."""
+        """One row at a time: if each edit of a drag superseded the last, none would ever be seen."""
         if (
             not (self.score and self.isVisible())
             or self._broken_for is None
             or self._jobs.pending(self._channel)
         ):
             return
-        if rows := self._stale(self._in_sight()) or self._stale(self._in_sight(spare=1))[:1]:
+        if rows := self._stale(self._in_sight()) or self._stale(self._in_sight(spare=1)):
+            row = next(filter(self._has_new_notes, rows), rows[0])
             self._jobs.submit(
                 self._channel,
                 _ENGRAVE,
                 self.score,
                 self.printing,
-                rows,
+                row,
                 self._width,
-                progress=partial(self._receive, self.score),
-                done=lambda _: self._ask(),
+                done=partial(self._receive, self.score, row),
                 worker="engraver",
             )
 
@@ -236,6 +246,7 @@ class ScoreView(QAbstractScrollArea):
             self._fit_scroll_bar()
             self.verticalScrollBar().setValue(round(rows_down * self.row_height))
             self._refresh()
+        self._ask()
         if self.up_to_date:
             self.engraved.emit()
 
