@@ -6,10 +6,13 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from chimp_studio.worker.priority import LOW, LOWEST, NORMAL
 from chimp_studio.worker.process import Job, WorkerProcess
 from chimp_studio.worker.replies import Reply, answer
 
 COMPOSER = "composer"
+# The language model would otherwise keep every core for seconds.
+_NICENESS = {COMPOSER: NORMAL, "words": LOWEST}
 
 
 class WorkerError(RuntimeError):
@@ -51,7 +54,7 @@ class Jobs:
             self._post(job, None)
             return
         if worker not in self.workers:
-            self.workers[worker] = WorkerProcess(self._post, urgent=worker == COMPOSER)
+            self.workers[worker] = WorkerProcess(self._post, _NICENESS.get(worker, LOW))
         self.workers[worker].submit(job)
 
     def cancel(self, channel: str) -> None:

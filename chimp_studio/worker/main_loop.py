@@ -8,9 +8,8 @@ from queue import SimpleQueue
 
 from chimp_studio.child import connect_to_parent
 from chimp_studio.document.changes import Mirror
+from chimp_studio.worker.priority import lower_priority
 from chimp_studio.worker.replies import Reply, answer
-
-_NICENESS = 5  # enough to leave a core to the composer and the window
 
 
 def serve() -> None:
@@ -27,9 +26,9 @@ def serve() -> None:
         parent.send(data)
 
     for number in count():
-        function, arguments, reports, urgent = pickle.loads(requests.get())
-        if number == 0 and not urgent and hasattr(os, "nice"):
-            os.nice(_NICENESS)
+        function, arguments, reports, niceness = pickle.loads(requests.get())
+        if number == 0:
+            lower_priority(niceness)
         send(answer(function, [mirror.unpack(argument) for argument in arguments], send if reports else None))
 
 

@@ -30,11 +30,11 @@ class Job:
 class WorkerProcess:
     """Runs jobs in turn, and calls `post(job, reply)` from any thread. A dead process is replaced.
 
-    One that is not `urgent` runs at a low priority.
+    `niceness` is one of the levels in `priority`.
     """
 
-    def __init__(self, post: Callable[[Job, Reply], None], urgent: bool) -> None:
-        self._post, self._urgent = post, urgent
+    def __init__(self, post: Callable[[Job, Reply], None], niceness: int) -> None:
+        self._post, self._niceness = post, niceness
         self._lock = threading.Lock()
         self._waiting: dict[str, Job] = {}
         self._running: Job | None = None
@@ -82,7 +82,7 @@ class WorkerProcess:
             self._mirror = Mirror()
         try:
             arguments = [self._mirror.pack(argument) for argument in job.arguments]
-            request = pickle.dumps((job.function, arguments, job.progress is not None, self._urgent))
+            request = pickle.dumps((job.function, arguments, job.progress is not None, self._niceness))
         except Exception:
             self._give_up()
         else:
