@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
+from chimp_studio.adam import Adam
 from chimp_studio.corpus.bach import bach
 from chimp_studio.engine.arrays import Array
 from chimp_studio.files import resource, write_atomically
@@ -17,7 +18,7 @@ from chimp_studio.music import Score
 STEPS = 2800  # about five minutes on one core
 _BATCH, _SLICES = 16, 32
 # Adam's usual settings for a small recurrent network; the rate falls in a line to nothing.
-_RATE, _MOMENTUM, _SQUARES_MOMENTUM, _LARGEST_NORM, _DECAY = 8e-3, 0.9, 0.99, 0.5, 0.05
+_RATE, _LARGEST_NORM, _DECAY = 8e-3, 0.5, 0.05
 _WARM_UP = 50  # steps
 _TABLE_SPREAD = 0.5
 
@@ -98,7 +99,7 @@ def train(
         (piece, at) for piece in pieces for at in range(0, piece.shape[1] - VOICES * (_SLICES - 1), VOICES)
     ]
     parameters = initial(shapes(), rng)
-    means, squares = ({name: np.zeros_like(each) for name, each in parameters.items()} for _ in range(2))
+    optimisers = {name: Adam(values, _DECAY) for name, values in parameters.items()}
     for step in range(1, steps + 1):
         chosen = (starts[number] for number in rng.integers(len(starts), size=_BATCH))
         places, tokens = np.stack([piece[:, at : at + VOICES * _SLICES] for piece, at in chosen], axis=2)
@@ -106,12 +107,8 @@ def train(
         loss, gradient = loss_and_gradient(parameters, places, np.where(revealed, tokens, NOTHING), tokens)
         scale = min(1, _LARGEST_NORM / sum(float(np.vdot(each, each)) for each in gradient.values()) ** 0.5)
         rate = _RATE * min(step / _WARM_UP, 1 - (step - 1) / steps)
-        for name, values in parameters.items():
-            slope = scale * gradient[name]
-            means[name] += (1 - _MOMENTUM) * (slope - means[name])
-            squares[name] += (1 - _SQUARES_MOMENTUM) * (slope * slope - squares[name])
-            size = np.sqrt(squares[name] / (1 - _SQUARES_MOMENTUM**step)) + 1e-8
-            values -= rate * (means[name] / (1 - _MOMENTUM**step) / size + _DECAY * values)
+        for name, optimiser in optimisers.items():
+            optimiser.step(scale * gradient[name], rate)
         if report:
             report(step, loss)
     return parameters

@@ -1,6 +1,5 @@
 """Cuts pieces into the stretches that a style learns from."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -25,12 +24,11 @@ _PLAUSIBLE = range(24, 101)  # pitches; beyond them a figure could leap off the 
 
 
 class Example(NamedTuple):
-    """A stretch of a piece, with every note fixed. `settings` counts the pieces in its tune `family`."""
+    """A stretch of a piece, with every note fixed. All settings of one tune have the same `family`."""
 
     score: Score
     grid: Grid
     family: str
-    settings: int
 
     @property
     def fold(self) -> int:
@@ -64,22 +62,21 @@ def why_unfit(score: Score) -> str | None:
     )
 
 
-def _stretches(score: Score, follows_tune: bool) -> Iterator[Grid]:
+def _stretches(score: Score, follows_tune: bool, longest: int = _LONGEST) -> Iterator[Grid]:
     """Those in which all four voices sing."""
     grid = read_grid(score, Controls(pulse=pulse_for(score, 0)), 0, score.length, follows_tune=follows_tune)
     grid = with_fixed(grid, score.voices)
     broken = ((grid.pitch < _PLAUSIBLE.start) | (grid.pitch >= _PLAUSIBLE.stop)).any(axis=(1, 2)).nonzero()[0]
     for before, after in pairwise([-1, *broken.tolist(), len(grid)]):
-        cuts = np.linspace(before + 1, after, 1 - (before - after) // _LONGEST).astype(int)
+        cuts = np.linspace(before + 1, after, 1 - (before - after) // longest).astype(int)
         yield from (grid[start:end] for start, end in pairwise(cuts) if end - start >= _SHORTEST)
 
 
-def examples_of(scores: dict[str, Score], follows_tune: bool) -> list[Example]:
-    """Of scores that are `analysed`."""
+def examples_of(scores: dict[str, Score], follows_tune: bool, longest: int = _LONGEST) -> list[Example]:
+    """Of scores that are `analysed`. None has more beats than the `longest`."""
     families = tune_families(scores)
-    settings = Counter(families.values())
     return [
-        Example(score, grid, families[name], settings[families[name]])
+        Example(score, grid, families[name])
         for name, score in scores.items()
-        for grid in _stretches(score, follows_tune)
+        for grid in _stretches(score, follows_tune, longest)
     ]

@@ -1,8 +1,7 @@
 """Learns weights by matching moments: whatever the corpus does more often than the model gains weight.
 
-Each step has the model redo a few pieces just as it would for a musician (harmonise the tune or the bass,
-figure the chords, write a tune for the phrases) and compares the counts of every feature. That is
-stochastic maximum likelihood, and it also corrects whatever the shortlists and particles distort.
+Each step has the model redo a few pieces as it would for a musician (harmonise the tune or the bass, or
+figure the chords) and compares the counts of every feature. That is stochastic maximum likelihood.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,7 +17,7 @@ from chimp_studio.models.studio.weights import Features, Weights
 
 Progress = Callable[[float], object]
 
-_BATCH = 8  # examples in a step
+_DAMPING = 4  # added to Adagrad's sum of squares, so that a feature seen once moves its weight little
 
 
 class Learner:
@@ -50,9 +49,9 @@ Objective = Callable[[Learner, Example, np.random.Generator], list[dict[str, Fea
 
 
 class Stage(NamedTuple):
-    """`l2` is the precision of a Gaussian prior around the present weights. `effort` is a step's cost.
+    """Some layers' training, in `steps` of `batch` examples each.
 
-    A stage that is `by_tune` counts a tune that was set ten times as one.
+    `l2` is the precision of a Gaussian prior around the present weights. `effort` is a step's relative time.
     """
 
     objective: Objective
@@ -61,27 +60,24 @@ class Stage(NamedTuple):
     l2: float
     effort: float
     rate: float = 0.25
-    by_tune: bool = False
-
-    def shortened(self, share: float) -> "Stage":
-        """For weights that are a good start already."""
-        return self._replace(steps=2 + int(share * self.steps), l2=2 * self.l2)
+    batch: int = 8
 
 
 def learn(learner: Learner, stage: Stage, examples: Sequence[Example], progress: Progress) -> None:
     """Move the stage's weights towards the examples, by Adagrad, averaging the second half of the steps."""
-    rng, batch = np.random.default_rng(0), min(_BATCH, len(examples))
-    shares = np.array([1 / example.settings if stage.by_tune else 1.0 for example in examples])
-    layers, pull = learner.style.layers, np.float32(stage.l2 * batch / shares.sum())
+    rng, draws = np.random.default_rng(0), stage.steps * stage.batch
+    # Each example is used once before any is used again, which matters when the steps are few.
+    order = np.concatenate([rng.permutation(len(examples)) for _ in range(1 + draws // len(examples))])
+    layers, pull = learner.style.layers, np.float32(stage.l2 * stage.batch / len(examples))
     origin = {name: layers[name].vector.copy() for name in stage.layers}
-    squares = {name: np.full_like(vector, 4) for name, vector in origin.items()}
+    squares = {name: np.full_like(vector, _DAMPING) for name, vector in origin.items()}
     total = {name: np.zeros_like(vector) for name, vector in origin.items()}
-    for step in range(stage.steps):
+    for step, batch in enumerate(order[:draws].reshape(stage.steps, stage.batch)):
         gradient = {
             name: Weights(layers[name].shapes, (vector - layers[name].vector) * pull)
             for name, vector in origin.items()
         }
-        for index in rng.choice(len(examples), batch, p=shares / shares.sum()):
+        for index in batch:
             for version, sign in zip(stage.objective(learner, examples[index], rng), (1, -1), strict=True):
                 for name, features in version.items():
                     gradient[name].count(features, sign)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from chimp_studio.adam import Adam
 from chimp_studio.harmony.sonorities import Array, analyse, masks
 from chimp_studio.models.studio import network
 from chimp_studio.models.studio.examples import FOLDS, Example
@@ -15,8 +16,8 @@ from chimp_studio.models.studio.weights import Weights
 
 EPOCHS = 25
 _BATCH = 12  # examples
-# Adam's settings, the dropout and the weight decay were chosen on a fifth of the training tunes.
-_RATE, _MOMENTUM, _SQUARES_MOMENTUM, _DECAY, _DROPOUT, _INPUT_DROPOUT = 5e-3, 0.9, 0.99, 0.5, 0.3, 0.25
+# The rate, the dropout and the weight decay were chosen on a fifth of the training tunes.
+_RATE, _DECAY, _DROPOUT, _INPUT_DROPOUT = 5e-3, 0.5, 0.3, 0.25
 _SPREAD = 0.05  # of the first weights
 # How often a musician gives the soprano, the alto, the tenor, the bass, or no whole voice.
 _GIVEN = (0.74, 0.02, 0.02, 0.14, 0.08)
@@ -86,15 +87,11 @@ def train_network(examples: Mapping[str, Sequence[Example]]) -> Weights:
     rng, weights = np.random.default_rng(0), Weights(SHAPES)
     weights.vector[:] = rng.normal(0, _SPREAD, weights.vector.size)
     labelled = [(example, style) for style, each in examples.items() for example in each]
-    mean, squares = np.zeros_like(weights.vector), np.zeros_like(weights.vector)
+    optimiser = Adam(weights.vector, _DECAY)
     order = np.concatenate([rng.permutation(len(labelled)) for _ in range(EPOCHS)])
     batches = np.array_split(order, max(1, len(order) // _BATCH))
     for step, batch in enumerate(batches, 1):
         chosen = (labelled[index] for index in batch)
         slope = gradient(weights, [pose(example, style, rng) for example, style in chosen], rng).vector
-        mean += (1 - _MOMENTUM) * (slope - mean)
-        squares += (1 - _SQUARES_MOMENTUM) * (slope**2 - squares)
-        unbiased = (1 - _SQUARES_MOMENTUM**step) ** 0.5 / (1 - _MOMENTUM**step)
-        rate = _RATE * (1 - step / len(batches))
-        weights.vector -= rate * (unbiased * mean / (np.sqrt(squares) + 1e-8) + _DECAY * weights.vector)
+        optimiser.step(slope, _RATE * (1 - step / len(batches)))
     return weights

@@ -3,32 +3,36 @@
 import numpy as np
 
 from chimp_studio.models.studio import critic, figuration, network, voicings
-from chimp_studio.models.studio.chain import Choice
+from chimp_studio.models.studio.chain import WIDTH, Choice
 from chimp_studio.models.studio.constraints import BeatConstraints
 from chimp_studio.models.studio.examples import Example, given
 from chimp_studio.models.studio.lattice import Lattice
-from chimp_studio.models.studio.layout import PARTS, layout_of
+from chimp_studio.models.studio.layout import PARTS, TOP, layout_of
 from chimp_studio.models.studio.learning import Learner
 from chimp_studio.models.studio.weights import Features
 
 GIVEN_VOICE = (0.75, 0.04, 0.04, 0.17)  # how often each is the one that is harmonised
 _TUNE_GIVEN = 0.6  # how often the figures are written round a fixed tune
+# Voicings weighed on each beat in adapting: fewer than in a take, which learns as well in half the time.
+_ADAPTING_WIDTH = 60
 
 
 def _harmonise(
-    learner: Learner, example: Example, rng: np.random.Generator, criticised: bool
+    learner: Learner, example: Example, rng: np.random.Generator, criticised: bool, widest: int = 2 * WIDTH
 ) -> list[Lattice]:
+    """The piece's own voicings, and those that the model draws when it is given one of the voices."""
     grid, layout, style = example.grid, layout_of(example.score.choir), learner.style
     truth, known = grid.pitch[..., 0].T, np.zeros(grid.pitch.shape, bool)
-    known[:, rng.choice(PARTS, p=GIVEN_VOICE)] = True
+    voice = rng.choice(PARTS, p=GIVEN_VOICE)
+    known[:, voice] = True
     rows = network.inputs(example.score, grid, style.base, grid.pitch * known, np.zeros(len(grid), int))
     chords = network.predict(learner.network_for(example), rows)
     # A voicing that the model could never choose is given, or its weights would grow without end.
     known[~voicings.is_usual(layout, truth), :, 0] = True
     posed, constraints = given(grid, known), BeatConstraints.of_ranges(layout, len(grid))
-    found, unary = learner.chain.shortlists(
-        layout, posed, constraints, Choice(np.zeros(len(grid)), chords), rng
-    )
+    # The chain doubles the width where the top voice is free.
+    choice = Choice(np.zeros(len(grid)), chords, min(WIDTH, widest if voice == TOP else widest // 2))
+    found, unary = learner.chain.shortlists(layout, posed, constraints, choice, rng)
     trellis = learner.chain.trellis(found, unary, constraints)
     if criticised:
         path = trellis.particles(critic.critic_of(style.layers["critic"], found), critic.PARTICLES, rng)
@@ -43,6 +47,14 @@ def voicing_with_critic(
     learner: Learner, example: Example, rng: np.random.Generator
 ) -> list[dict[str, Features]]:
     return [{"critic": critic.path_features(path)} for path in _harmonise(learner, example, rng, True)]
+
+
+def chain_and_critic(
+    learner: Learner, example: Example, rng: np.random.Generator
+) -> list[dict[str, Features]]:
+    """Both layers from one attempt, for weights that are a good start already."""
+    paths = _harmonise(learner, example, rng, True, _ADAPTING_WIDTH)
+    return [{"chain": path.path_features(), "critic": critic.path_features(path)} for path in paths]
 
 
 def figuring(learner: Learner, example: Example, rng: np.random.Generator) -> list[dict[str, Features]]:

@@ -20,12 +20,21 @@ from chimp_studio.models.studio.weights import Weights
 from chimp_studio.music import SATB, Score
 
 _PRIOR_SWEEPS, _RAREST = 12, -3
-_HARMONY_SHARE = 0.8  # of the time that adapting takes
+_HARMONY_SHARE = 0.9  # of the time that adapting takes
+_USUAL_PIECES, _MOST_PIECES = 30, 300
+_ADAPTING_BEATS = 64  # in an example at most, so that long pieces take no longer to learn from
+_STEP_BEATS, _BATCHES = 180, (4, 8)  # a step takes about so many beats, in between so many examples
 
-SCHEDULE = (
+_FROM_NOTHING = (
     Stage(objectives.voicing, ("chain",), 1200, 1.2, 5),
     Stage(objectives.voicing_with_critic, ("critic",), 400, 3.0, 7),
     Stage(objectives.figuring, ("figuration",), 2400, 1.0, 1),
+)
+# For the usual number of pieces. The steps grow with the root of that number, up to the most.
+# More steps, or a lower rate, came no nearer to pieces that were held out.
+_ADAPTING = (
+    Stage(objectives.chain_and_critic, ("chain", "critic"), 24, 1.2, 6, rate=0.5),
+    Stage(objectives.figuring, ("figuration",), 60, 1.0, 1, rate=0.5),
 )
 
 
@@ -71,7 +80,7 @@ def train_harmony(
         style.layers[name] = Weights(shapes, start.layers[name].vector.copy() if start else None)
     style.figures = figures.commonest(example.grid for example in examples)
     fit_prior(style.layers["prior"], examples)
-    stages = [stage._replace(steps=stage.steps // 2) if start else stage for stage in SCHEDULE]
+    stages = [stage._replace(steps=stage.steps // 2) if start else stage for stage in _FROM_NOTHING]
     run(Learner(style, networks), stages, examples, bool)
 
 
@@ -82,9 +91,10 @@ def train(scores: dict[str, Score], progress: Progress = bool, base: str = DEFAU
         raise InputError("There is no four-part piece to learn from.")
     start = built_in(base)
     style = replace(start.blended(start, 0), own_costs=start.own_costs, pieces=scores)
-    # The base's weights are a good start, so a small share of the steps is enough.
-    share = min(1 / 20, (4 + len(scores)) / 400)
-    stages, examples = [stage.shortened(share) for stage in SCHEDULE], examples_of(scores, style.follows_tune)
+    scale = (min(len(scores), _MOST_PIECES) / _USUAL_PIECES) ** 0.5
+    examples = examples_of(scores, style.follows_tune, _ADAPTING_BEATS)
+    batch = int(np.clip(round(_STEP_BEATS / np.mean([len(each.grid) for each in examples])), *_BATCHES))
+    stages = [stage._replace(steps=round(scale * stage.steps), batch=batch) for stage in _ADAPTING]
     run(Learner(style), stages, examples, lambda done: progress(_HARMONY_SHARE * done))
     adapt_tunes(style.layers, scores)
     progress(1.0)

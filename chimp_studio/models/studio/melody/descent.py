@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chimp_studio.adam import Adam
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.models.studio.melody.network import Cases, log_softmax
 from chimp_studio.models.studio.weights import Weights
 
 _BATCH = 192
-_MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two decays
+_EPSILON = 1e-5  # large, so that the weights of choices that hardly ever arise stay still
 
 
 class Schedule(NamedTuple):
@@ -75,8 +76,7 @@ def fit(
 ) -> None:
     """Adam, in place, drawing each case by its share. The shared weights stay if they are `frozen`."""
     rng, biases = np.random.default_rng(0), np.array([style.vector for style in styles])
-    moved = [biases] if frozen else [biases, shared.vector]
-    means, squares = ([np.zeros_like(each) for each in moved] for _ in range(2))
+    of_styles, of_shared = Adam(biases, 0, _EPSILON), Adam(shared.vector, schedule.decay, _EPSILON)
     batches = rng.choice(len(shares), (schedule.steps, _BATCH), p=shares / shares.sum())
     for step, batch in enumerate(batches, 1):
         kept = rng.random((_BATCH, len(shared.tables["hidden"])), np.float32) >= schedule.dropout
@@ -86,12 +86,8 @@ def fit(
         )
         by_style = np.eye(len(styles), dtype=np.float32)[style].T @ by_case
         rate = schedule.rate * (1 - step / (schedule.steps + 1))
-        for weights, slope, decay, mean, square in zip(
-            moved, (by_style, slopes.vector), (0, schedule.decay), means, squares, strict=False
-        ):
-            mean += (1 - _MOMENTUM) * (slope - mean)
-            square += (1 - _MEMORY) * (slope * slope - square)
-            size = np.sqrt(square / (1 - _MEMORY**step)) + 1e-5
-            weights -= rate * (mean / size + decay * weights)
+        of_styles.step(by_style, rate)
+        if not frozen:
+            of_shared.step(slopes.vector, rate)
     for style, vector in zip(styles, biases, strict=True):
         style.vector[:] = vector
