@@ -28,6 +28,7 @@ class Workspace:
         self.changed = Event()  # any new project, even one that the model has yet to mend
         self.answered = Event()  # a project that is mended, though a long take may still be following
         self.settled = Event()  # a project that the model has finished with
+        self.paused = Event()  # a moment after the last change, as told by whoever has a timer
         self.voices_changed = Event()  # after `changed`, if the choir has other voices
         self.loaded = Event()
         self.saved = Event()

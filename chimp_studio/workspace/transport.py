@@ -39,7 +39,7 @@ class Transport:
         self.player = SectionPlayer(workspace.project, lambda: self.wake(), launch)
         self.performance = LivePerformance()
         self.grid = GRIDS["eighth"]
-        self._workspace = workspace
+        self._workspace, self._sent = workspace, workspace.project
         self._recording: Recording | None = None
         self._cursor = workspace.cursor
         self._verses = object()
@@ -47,6 +47,7 @@ class Transport:
         self._paused: tuple[int, int] | None = None  # the cursor, and the verse to go on with there
         self.player.configure(voice=workspace.voice)
         workspace.changed.connect(self._follow_project)
+        workspace.paused.connect(self._send_project)
         workspace.loaded.connect(self._loaded)
         workspace.selected.connect(self._selected)
         workspace.chord_wanted.connect(self._audition_chord)
@@ -68,6 +69,7 @@ class Transport:
             self._workspace.warn(
                 "Every note is pinned, so each verse will be the same; unpin some to hear new ones."
             )
+        self._send_project()
         self.player.configure(**settings)
         self.changed.emit()
 
@@ -76,7 +78,7 @@ class Transport:
         start, end = self._span() or (0, self._workspace.score.length)
         if tick is None:
             tick = self._workspace.cursor if start <= self._workspace.cursor < end else start
-        self.player.update(self._workspace.project)
+        self._send_project()
         self._verses = object()
         paused, self._paused = self._paused, None
         verse = paused[1] if paused and paused[0] == tick else 0
@@ -182,9 +184,16 @@ class Transport:
         self.changed.emit()
 
     def _follow_project(self) -> None:
-        # A silent player can wait for the answer, and leave the cores to the composer and the window.
-        if self.playing or self.settings.live or not self._workspace.waiting:
-            self.player.update(self._workspace.project)
+        """A silent player can wait for new notes, and leave the cores to the composer and the window."""
+        project, sent = self._workspace.project, self._sent
+        same_sounds = project.mixer is sent.mixer and project.score.choir is sent.score.choir
+        if self.playing or self.settings.live or not same_sounds:
+            self._send_project()
+
+    def _send_project(self) -> None:
+        if self._sent is not self._workspace.project:
+            self._sent = self._workspace.project
+            self.player.update(self._sent)
 
     def _loaded(self) -> None:
         self._recording = self._paused = None

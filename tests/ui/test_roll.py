@@ -213,3 +213,19 @@ def test_a_letter_in_an_open_menu_chooses_its_item_and_types_no_note(musician):
     musician.press("B")
     musician.rest()
     assert len(musician.score.bars) == 9 and not pins(musician.score)
+
+
+def test_the_answer_to_a_held_click_is_ready_when_the_button_rises(musician, monkeypatch):
+    from chimp_studio.compose import takes
+
+    musician.rest()
+    mended, mend = [], takes.mend
+    monkeypatch.setattr(takes, "mend", lambda *arguments: mended.append(mend(*arguments)) or mended[-1])
+    click = musician.roll, musician.spot(4 * QUARTER, 78), Qt.KeyboardModifier.AltModifier
+    before = musician.score
+    musician.mouse(QTest.mousePress, *click)
+    musician.until(lambda: mended)
+    assert musician.score is before
+    musician.mouse(QTest.mouseRelease, *click)
+    musician.painted()
+    assert mended == [musician.score] and note_at(musician.score.voices[0], 4 * QUARTER).pitch == 78

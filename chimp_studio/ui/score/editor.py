@@ -44,7 +44,7 @@ class ScoreEditor(ScoreView):
         self._drag: ScoreDrag | None = None
         self._playhead = QRectF()
         self._playing_row: int | None = None
-        self._turn_due = False
+        self._turn_due = self._roll_moved = False
         workspace = self._workspace
         workspace.answered.connect(self._follow_score)
         workspace.loaded.connect(lambda: self.show_score(workspace.score, afresh=True))
@@ -52,6 +52,8 @@ class ScoreEditor(ScoreView):
         workspace.selected.connect(self._follow_selection)
         workspace.playhead_moved.connect(self._follow_playhead)
         workspace.analysis.changed.connect(self._follow_copies)
+        window.timeline.axis.changed.connect(self._note_roll_moved)
+        window.timeline.paused.connect(self._follow_roll)
         window.theme_changed.connect(self.viewport().update)
         self.show_score(workspace.score)
         self._follow_copies()
@@ -199,8 +201,22 @@ class ScoreEditor(ScoreView):
 
     def _ticks_in_sight(self) -> tuple[int, int]:
         """The roll's, unless the score is shown alone."""
-        if self._window.timeline.isVisible() or not (self.score and self.rows):
-            return self._window.timeline.axis.visible()
+        roll = self._window.timeline
+        return roll.axis.visible() if roll.isVisible() or not self.rows else self._ticks_shown()
+
+    def _note_roll_moved(self) -> None:
+        self._roll_moved = True
+
+    def _follow_roll(self) -> None:
+        """Once the roll has been scrolled right away from the rows in sight, they go after it."""
+        moved, self._roll_moved = self._roll_moved, False
+        if moved and self.rows and self._workspace.playhead is None and self._may_turn():
+            (start, end), (first, last) = self._ticks_in_sight(), self._ticks_shown()
+            if last <= start or end <= first:
+                self.reveal(start + (end - start) // 4)
+
+    def _ticks_shown(self) -> tuple[int, int]:
+        assert self.score
         rows, bars = self._in_sight(), self.score.bars
         return bars[self.rows[rows[0]][0]].start, bars[self.rows[rows[-1]][-1]].end
 

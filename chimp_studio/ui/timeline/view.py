@@ -8,7 +8,6 @@ from chimp_studio.music import QUARTER
 from chimp_studio.ui.timeline.axis import GUTTER, Axis
 from chimp_studio.ui.timeline.lane import Lane
 from chimp_studio.workspace import Workspace
-from chimp_studio.workspace.events import Event
 
 SCROLL_BAR = 12
 COMFORTABLE = 25 / QUARTER, 36 / QUARTER  # the scales between which a piece is shown when it is opened
@@ -23,7 +22,7 @@ class Timeline(QWidget):
         self.axis.length = workspace.score.length
         self.lanes: list[Lane] = []
         self.roll: Lane | None = None
-        self.paused = Event()  # a moment after the last change of music, view or selection
+        self.paused = workspace.paused  # a moment after the last change of music, view or selection
         self.time_bar = QScrollBar(Qt.Orientation.Horizontal)
         self.time_bar.setAccessibleName("Scroll through time")
         self.pitch_bar = QScrollBar(Qt.Orientation.Vertical)

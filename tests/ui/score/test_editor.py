@@ -155,3 +155,17 @@ def test_the_view_follows_notes_typed_past_the_end(window):
     settle(window)
     assert len(view.rows) > rows and workspace.cursor > end
     assert 0 <= view.row_top(len(view.rows) - 1) < view.viewport().height()
+
+
+def test_the_score_goes_after_a_roll_that_is_scrolled_away_and_not_back(window, qtbot):
+    window.set_view("both")
+    view, timeline = window.score_view, window.timeline
+    timeline.reveal(window.workspace.score.bars[60].start)
+    qtbot.waitUntil(lambda: not timeline.catching_up)
+    start, end = timeline.axis.visible()
+    settle(window)
+    assert any(start <= head.tick < end for row, _ in view.placed_pictures() for head in row.system.heads)
+    view.verticalScrollBar().setValue(0)
+    timeline.catch_up_soon()
+    qtbot.waitUntil(lambda: not timeline.catching_up)
+    assert view.verticalScrollBar().value() == 0
