@@ -95,8 +95,11 @@ def engraved(view, tick):
     return view.up_to_date and any(columns[0][0] <= tick < columns[-1][0] for columns in spans)
 
 
-def bench_pins(musician, what, count):
-    """Pins anywhere in the piece, within a fourth of the present note, eight a second."""
+def bench_pins(musician, what, count, held=0):
+    """Pins anywhere in the piece, within a fourth of the present note, eight a second.
+
+    A button that is `held` for so many seconds is timed from its release.
+    """
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
 
@@ -118,8 +121,11 @@ def bench_pins(musician, what, count):
         # Alt lets the click through where another voice's note lies.
         click = musician.roll, musician.spot(tick, pitch), Qt.KeyboardModifier.AltModifier
         pause(0.06)
+        if held:
+            musician.mouse(QTest.mousePress, *click)
+            pause(held)
         start = time.perf_counter()
-        musician.mouse(QTest.mouseClick, *click)
+        musician.mouse(QTest.mouseRelease if held else QTest.mouseClick, *click)
         musician.painted()
         times.append(time.perf_counter() - start)
         assert note_at(musician.score.voices[voice], tick).pitch == pitch
@@ -130,9 +136,9 @@ def bench_pins(musician, what, count):
         # Without this, a short piece would soon be nothing but pins.
         if rng.random() < 0.9:
             musician.press("Ctrl+Z")
-    row(f"Pin to painted notes, {what}", spread(times), "16 ms p95")
+    row(f"Pin to painted notes, {what}", spread(times), "8 ms p95")
     if late:
-        row(f"Pin to engraved notes, {what}", spread(late), "200 ms")
+        row(f"Pin to engraved notes, {what}", spread(late), "50 ms p95")
 
 
 def bench_edits(musician, bars):
@@ -161,15 +167,18 @@ def bench_edits(musician, bars):
     whole = {
         "Lock a voice": keys("Shift+P"),
         "Transpose": lambda: workspace.apply(transpose(workspace.project, 2)),
-        "Change the mode": lambda: settings.set_key(workspace, Key(-1, "minor")),
         "Change the time": lambda: settings.set_meter(workspace, Meter(3, 4)),
-        "Move a slider": lambda: composing.steer(workspace, Manner(0.5, -0.5), None),
         "Harmonise": keys("Ctrl+Shift+H"),
     }
+    redrawn = {
+        "Change the mode": lambda: settings.set_key(workspace, Key(-1, "minor")),
+        "Move a slider": lambda: composing.steer(workspace, Manner(0.5, -0.5), None),
+        "New take": lambda: composing.new_take(workspace),
+    }
     undone = []
-    for name, edit in (local | whole).items():
-        times = []
-        for _ in range(20 if name in local else 10 if bars == 16 else 1):
+    for name, edit in (local | whole | redrawn).items():
+        times, seen = [], []
+        for _ in range(20 if name in local else 10 if bars == 16 or name in redrawn else 1):
             voice, tick = (
                 rng.choice(musician.score.choir.indices),
                 rng.randrange(musician.score.length // QUARTER) * QUARTER,
@@ -179,12 +188,15 @@ def bench_edits(musician, bars):
             musician.press("N" * (name == "Type a note"))
             musician.window.timeline.reveal(tick)
             pause(0.06)
-            times.append(timed(edit, musician.painted))
+            seen.append(timed(edit, musician.painted_in_sight))
+            times.append(seen[-1] + timed(musician.painted))
             musician.press("Esc")
             pause(0.06)
             if workspace.project is not before:
                 undone.append(timed(keys("Ctrl+Z"), musician.painted))
-        row(f"{name}, {bars} bars", spread(times))
+        row(f"{name}, {bars} bars", spread(times), "16 ms p95" * name.endswith(" a bar"))
+        if name in redrawn and bars > 16:
+            row("The same, to the bars in sight", spread(seen), "100 ms")
     row(f"Undo, {bars} bars", spread(undone))
     workspace.select(None)
 
@@ -291,7 +303,7 @@ def bench_rest(musician, bars):
     pause(3)
     used = sum(sum(process.cpu_times()[:2]) for process in processes) - before
     row(f"CPU of an idle window and its workers, {bars} bars", f"{100 * used / 3:.1f}%", "none")
-    row(f"Resident memory of all {len(processes)} processes, {bars} bars", f"{resident():.0f} MB", "700 MB")
+    row(f"Resident memory of all {len(processes)} processes, {bars} bars", f"{resident():.0f} MB", "350 MB")
 
 
 @contextmanager
@@ -301,12 +313,14 @@ def studio():
 
     from chimp_studio import formats
     from chimp_studio.files import resource
+    from chimp_studio.ui.garbage import collect_when_idle
     from chimp_studio.ui.studio import StudioWindow
     from chimp_studio.workspace import Workspace
     from tests.ui.musician import Musician
 
     application = QApplication([])
     window = StudioWindow(Workspace(formats.read(resource("examples/welcome.chimp")).project))
+    collect_when_idle(window.timeline)
     window.guard = None
     window.resize(1280, 720)
     musician = Musician(window)
@@ -337,6 +351,7 @@ def bench_window(musician, folder):
         open_piece(musician, bars)
         musician.press("F5")
         bench_pins(musician, f"{bars} bars", 100)
+        bench_pins(musician, f"{bars} bars, the button held for 50 ms", 50, held=0.05)
         bench_edits(musician, bars)
         bench_frames(musician, bars)
         bench_takes(musician, bars)
@@ -365,7 +380,7 @@ def main():
             if sys.platform == "linux":
                 statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in family())
                 peak = sum(int(status.split("VmHWM:")[1].split()[0]) for status in statuses) * 1024 / 1e6
-                row("The sum of each process's peak memory in all that", f"{peak:.0f} MB", "700 MB")
+                row("The sum of each process's peak memory in all that", f"{peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -51,6 +51,16 @@ class Musician:
         """Wait until the roll shows the model's answer."""
         self.until(lambda: not self.workspace.busy and self.roll.up_to_date)
 
+    def painted_in_sight(self):
+        """The same for the bars in sight, while the rest of a long take may still be following."""
+
+        def written():
+            start, end = self.workspace.in_sight()
+            left = (part for task in self.workspace.history.present.tasks for part in task.unwritten)
+            return not any(part.start < end and start < part.end for part in left)
+
+        self.until(lambda: not self.workspace.waiting and written() and self.roll.up_to_date)
+
     def rest(self):
         """Wait until every worker has answered and every panel has caught up."""
         self.until(lambda: not self.workspace.jobs.pending() and not self.window.timeline.catching_up)

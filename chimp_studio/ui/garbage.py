@@ -1,0 +1,19 @@
+"""Keeps Python's full search for garbage, which takes longer than a frame, away from edits."""
+
+import gc
+
+from PySide6.QtCore import QTimer
+
+from chimp_studio.ui.timeline.view import Timeline
+
+_IDLE = 2000  # milliseconds
+_NEVER = 2**30
+
+
+def collect_when_idle(timeline: Timeline) -> None:
+    """For a process's only window. What exists by now lasts as long as that does, and is not searched."""
+    gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
+    idle = QTimer(timeline, singleShot=True, interval=_IDLE)
+    idle.timeout.connect(gc.collect)
+    timeline.paused.connect(idle.start)
