@@ -27,6 +27,8 @@ class ShortcutGuard(QObject):
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(watched, QWidget):
             return False
         assert isinstance(event, QKeyEvent)
+        # Qt fires no shortcut of an action that is still disabled.
+        self._window.commands.catch_up()
         if _types_a_character(watched, event) or self._is_for_the_music(watched, event):
             event.accept()
             return True

@@ -1,76 +1,133 @@
-"""The side panel: a rail of tabs, and one page at a time, each built when first shown."""
+"""The side panel: a tab for each job, and one page at a time, each built when first shown."""
 
+import textwrap
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from chimp_studio.ui.icons import set_icon
+from chimp_studio.ui.pages import JOBS, PAGES
+from chimp_studio.ui.widgets import button, focus_first, label
 
 PAGE_WIDTH = 312
-RAIL_WIDTH = 66
+_LETTERS_ON_A_TAB = 11  # in each line of its title
 
 
 class SidePanel(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, build: Callable[[str], QWidget]) -> None:
         super().__init__()
         self.current: str | None = None
-        self.tabs: dict[str, QToolButton] = {}
-        self._factories: dict[str, Callable[[], QWidget]] = {}
-        self._pages: dict[str, QScrollArea] = {}
+        self.job = JOBS[0]  # the job whose tab is lit, and to which a page of details leads back
+        self.tabs = {name: self._tab(name) for name in JOBS}
+        self.pages: dict[str, PageView] = {}
+        self._build = build
         rail = QFrame()
         rail.setObjectName("rail")
-        rail.setFixedWidth(RAIL_WIDTH)
-        self._rail = QVBoxLayout(rail)
-        self._rail.setContentsMargins(3, 4, 2, 0)
-        self._rail.setSpacing(0)
-        self._rail.addStretch()
+        column = QVBoxLayout(rail)
+        column.setContentsMargins(4, 6, 3, 0)
+        column.setSpacing(4)
+        for tab in self.tabs.values():
+            column.addWidget(tab)
+        column.addStretch()
         self._layout = QHBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(0)
         self._layout.addWidget(rail)
 
-    def add(self, name: str, title: str, icon: str, factory: Callable[[], QWidget]) -> None:
-        tab = self.tabs[name] = QToolButton()
-        tab.setText(title)
-        tab.setAccessibleName(f"{title} panel")
-        tab.setCheckable(True)
-        tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        tab.setIconSize(QSize(20, 20))
-        tab.setFixedWidth(RAIL_WIDTH - 6)
-        # On a low screen the tabs close up.
-        tab.setMinimumHeight(38)
-        tab.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Maximum)
-        set_icon(tab, icon)
-        tab.clicked.connect(lambda: self.fold() if self.current == name else self.open(name))
-        self._factories[name] = factory
-        self._rail.insertWidget(self._rail.count() - 1, tab)
-
     def open(self, name: str) -> QWidget:
-        if name not in self._pages:
-            page = QScrollArea()
-            page.setObjectName("page")
-            page.setFixedWidth(PAGE_WIDTH)
-            page.setWidgetResizable(True)
-            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            page.setWidget(self._factories[name]())
-            self._pages[name] = page
-            self._layout.insertWidget(0, page)
+        if name not in self.pages:
+            self.pages[name] = PageView(self, name, self._build(name))
+            self._layout.insertWidget(0, self.pages[name])
+        if name not in PAGES[self.job].links:
+            self.job = next((job for job in JOBS if name in (job, *PAGES[job].links)), self.job)
         self._turn_to(name)
-        content = self._pages[name].widget()
-        assert content is not None
-        return content
+        return self.pages[name].panel
+
+    def follow(self, name: str) -> None:
+        """Open a page from a button. If the keyboard pressed that, it goes on in the new page."""
+        by_keyboard = isinstance(pressed := QApplication.focusWidget(), QPushButton | QToolButton)
+        panel = self.open(name)
+        if by_keyboard and self.isAncestorOf(pressed):
+            focus_first(panel)
 
     def fold(self) -> None:
         self._turn_to(None)
 
+    def _tab(self, name: str) -> QToolButton:
+        tab, page = QToolButton(), PAGES[name]
+        tab.setText(textwrap.fill(page.title, _LETTERS_ON_A_TAB))
+        tab.setAccessibleName(page.title)
+        tab.setCheckable(True)
+        tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        tab.setIconSize(QSize(22, 22))
+        tab.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        set_icon(tab, page.icon)
+        tab.clicked.connect(lambda: self.fold() if self.current == name else self.follow(name))
+        return tab
+
     def _turn_to(self, name: str | None) -> None:
         self.current = name
-        for other, page in self._pages.items():
+        for other, page in self.pages.items():
             if other != name:
                 page.hide()
         if name:
-            self._pages[name].show()
-        for other, tab in self.tabs.items():
-            tab.setChecked(other == name)
+            self.pages[name].show_under(self.job)
+        for job, tab in self.tabs.items():
+            tab.setChecked(name is not None and job == self.job)
+
+
+class PageView(QScrollArea):
+    """A panel under its title, with the way back to its job or the links to its details."""
+
+    def __init__(self, side: SidePanel, name: str, panel: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setObjectName("page")
+        self.setAccessibleName(PAGES[name].title)
+        self.setFixedWidth(PAGE_WIDTH)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.panel = panel
+        self.back = None if name in JOBS else button("", lambda: side.follow(side.job), "back", role="back")
+        self.links = {each: _link(each, partial(side.follow, each)) for each in PAGES[name].links}
+        self.setWidget(content := QWidget())
+        column = QVBoxLayout(content)
+        column.setContentsMargins(12, 6, 12, 8)
+        column.setSpacing(0)
+        if self.back:
+            column.addWidget(self.back, 0, Qt.AlignmentFlag.AlignLeft)
+        column.addWidget(label(PAGES[name].title, "title"))
+        column.addWidget(panel, 1)
+        column.addSpacing(8 * bool(self.links))
+        for link in self.links.values():
+            column.addWidget(link)
+
+    def show_under(self, job: str) -> None:
+        if self.back:
+            self.back.setText(PAGES[job].title)
+            self.back.setAccessibleName(f"Back to {PAGES[job].title}")
+        self.show()
+
+
+def _link(name: str, follow: Callable[[], object]) -> QPushButton:
+    page, link = PAGES[name], button("", follow, role="link")
+    link.setAccessibleName(page.title)
+    link.setAccessibleDescription(page.summary)
+    line = QHBoxLayout(link)
+    line.setContentsMargins(4, 0, 18, 0)
+    for text, role in ((page.title, ""), (page.summary, "hint")):
+        line.addWidget(words := label(text, role))
+        words.setWordWrap(False)
+    line.addStretch()
+    return link

@@ -1,13 +1,9 @@
 """Puts the whole window together from its frame, its timeline, its menus and its features."""
 
-from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QWidget
 
 from chimp_studio.harmony.findings import Copy
 from chimp_studio.playback.remote import Launch, launch_process
@@ -17,7 +13,7 @@ from chimp_studio.ui.files.autosave import Autosave
 from chimp_studio.ui.files.documents import Documents
 from chimp_studio.ui.focus import FocusKeeper
 from chimp_studio.ui.menus import compose, edit, file, marks, notes, view
-from chimp_studio.ui.panels import automaton
+from chimp_studio.ui.pages import PAGES
 from chimp_studio.ui.progress import Progress
 from chimp_studio.ui.timeline.chord_lane import ChordLane
 from chimp_studio.ui.timeline.phrase_lane import PhraseLane
@@ -30,25 +26,13 @@ from chimp_studio.ui.window import VIEWS, MainWindow
 from chimp_studio.workspace import Workspace
 from chimp_studio.workspace.describing import describe
 
-if TYPE_CHECKING:
-    from chimp_studio.ui.panels.copies import CopiesPanel
-
-# Each is the class of that name in the module of that name, which is imported when the panel is first shown.
-PANELS = {
-    "selection": "select",
-    "piece": "piece",
-    "takes": "takes",
-    "copies": "copies",
-    "marks": "marks",
-    "style": "style",
-}
 ROOM_FOR_BOTH = 860  # pixels of height, from which the first window shows the score too
 
 
 def first_size(screen: QSize) -> QSize:
     """All of a small screen but for the window's frame, and most of a large one."""
     roomy = (screen - QSize(80, 80)).boundedTo(QSize(1500, 940))
-    return roomy.expandedTo(QSize(1280, 680)).boundedTo(screen - QSize(4, 40))
+    return roomy.expandedTo(QSize(1366, 728)).boundedTo(screen - QSize(4, 40))
 
 
 class StudioWindow(MainWindow):
@@ -66,17 +50,14 @@ class StudioWindow(MainWindow):
         marks.install(self)
         compose.install(self, self.chords)
         view.install(self, self.roll, self.chords)
-        for name, icon in PANELS.items():
-            self.add_panel(name, name.capitalize(), icon, partial(self._build_panel, name))
         self.signs = SignLane(timeline)
         for lane in (self.ruler, self.signs, self.phrases, self.links, self.chords, self.copies):
             timeline.add_lane(lane)
         self.words = words.install(self)
-        playing.install(self, launch)
-        self.section_tabs = arranging.install(self, self.roll)
+        self.playback = playing.install(self, launch)
+        self.section_tabs = arranging.install(self, self.roll, self.playback.transport)
         score.install(self)
         export_menu.install(self)
-        automaton.install(self)
         teaching.install(self)
         Toolbar(self)
         self.statusBar().addPermanentWidget(Progress(workspace))
@@ -98,11 +79,8 @@ class StudioWindow(MainWindow):
         # A question asked during the drop would freeze the program that the file came from.
         QTimer.singleShot(0, self, lambda: self.documents.open(path))
 
-    def _build_panel(self, name: str) -> QWidget:
-        return resolve_name(f"chimp_studio.ui.panels.{name}:{name.capitalize()}Panel")(self)
-
     def _show_copy(self, copy: Copy) -> None:
-        cast("CopiesPanel", self.show_panel("copies")).show_copy(copy)
+        self.show_panel("copies").show_copy(copy)
 
     def _analyse(self) -> None:
         if not self.workspace.busy:
@@ -132,5 +110,5 @@ class StudioWindow(MainWindow):
         self.set_view(self.remembered("view", VIEWS, "both" if self.height() >= ROOM_FOR_BOTH else "roll"))
         if self.view == "both" and isinstance(split, QByteArray):
             self.editor.restoreState(split)
-        if (panel := self.remembered("panel", [*self.side.tabs, "none"])) != "none":
+        if (panel := self.remembered("panel", [*PAGES, "none"])) != "none":
             self.show_panel(panel)

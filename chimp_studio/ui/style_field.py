@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from chimp_studio.models.costs import DEFAULT_STYLE, built_in_costs
 from chimp_studio.ui.widgets import Dropdown
 from chimp_studio.ui.window import MainWindow
+from chimp_studio.workspace.composing import recompose
 
 _SETTING = "style"
 # Each built-in style's title, and what it sounds like.
@@ -37,6 +38,12 @@ def remembered_style(window: MainWindow) -> str | None:
 
 def remember_style(window: MainWindow, style: str | None) -> None:
     window.settings.setValue(_SETTING, style or DEFAULT_STYLE)
+
+
+def use_style(window: MainWindow, style: str | None) -> None:
+    """Rewrite the open piece in a style, and start new pieces in it."""
+    remember_style(window, style)
+    recompose(window.workspace, "Change style", style=style)
 
 
 class StyleField(Dropdown):

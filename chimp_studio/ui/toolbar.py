@@ -1,5 +1,7 @@
 """The one toolbar: files, the transport, what a click writes, the model, and the views."""
 
+from typing import cast
+
 from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
@@ -12,7 +14,8 @@ from chimp_studio.ui.timeline.note_shapes import note_style, outline
 from chimp_studio.ui.window import MainWindow
 
 # In a narrow window these buttons give way, the first one first. Each is in a menu too.
-_SPARE = ("new", "open", "save", "heat_map", "redo", "undo", "view_roll", "view_score", "view_both")
+_SPARE = ("new", "open", "save", "heat_map", "redo", "undo", "sixteenth", "view_roll", "view_score")
+_ROOM_FOR_SEARCH = 1270  # pixels of width, from which its button has a caption
 _VOICE_WIDTHS = 52, 34, 72  # pixels: the least for a name, that for an initial, and the most
 
 
@@ -72,6 +75,9 @@ class Toolbar(QObject):
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(gap)
         self._add("heat_map", "view_roll", "view_both", "view_score")
+        bar.addSeparator()
+        self._add("search")
+        window.commands["search"].setIconText("Search")
         self._show_voices()
         window.workspace.voices_changed.connect(self._show_voices)
         for each in bar.findChildren(QToolButton):
@@ -93,6 +99,9 @@ class Toolbar(QObject):
             self._fit()
 
     def _fit(self) -> None:
+        roomy, style = self._bar.width() >= _ROOM_FOR_SEARCH, Qt.ToolButtonStyle
+        search = cast(QToolButton, self._bar.widgetForAction(self._places["search"]))
+        search.setToolButtonStyle(style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly)
         for name in _SPARE:
             self._places[name].setVisible(True)
         for name in _SPARE:
@@ -105,7 +114,6 @@ class Toolbar(QObject):
             button = QToolButton()
             button.setDefaultAction(self._commands[name])
             button.setIconSize(self._bar.iconSize())
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             if labelled:
                 button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             bar = self._bar

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QFormLayout,
     QHBoxLayout,
@@ -24,7 +25,7 @@ from chimp_studio.ui.icons import set_icon
 
 
 def label(text: str = "", role: str = "") -> QLabel:
-    """Plain text that wraps. The roles are "heading" and "hint"."""
+    """Plain text that wraps. The roles are "title", "heading", "hint" and "problem"."""
     widget = QLabel(text)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setWordWrap(True)
@@ -45,11 +46,10 @@ def menu_text(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def button(
-    text: str, run: Callable[[], object], icon: str | None = None, primary: bool = False
-) -> QPushButton:
+def button(text: str, run: Callable[[], object], icon: str | None = None, role: str = "") -> QPushButton:
+    """The roles are "primary", "link" and "back"."""
     widget = QPushButton(text)
-    widget.setProperty("role", "primary" if primary else "")
+    widget.setProperty("role", role)
     widget.setAutoDefault(False)
     # A click leaves the keyboard with the music.
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -57,6 +57,25 @@ def button(
         set_icon(widget, icon)
     widget.clicked.connect(lambda: run())
     return widget
+
+
+def check_box(text: str, chosen: Callable[[bool], object]) -> QCheckBox:
+    """`chosen` hears only the user."""
+    box = QCheckBox(text)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.clicked.connect(lambda on: chosen(on))
+    return box
+
+
+def focus_first(parent: QWidget, name: str = "") -> None:
+    """Give the keyboard to the first control within `parent`, or the first whose name begins with `name`."""
+    for child in parent.findChildren(QWidget):
+        usable = (
+            child.isVisibleTo(parent) and child.isEnabled() and child.focusPolicy() & Qt.FocusPolicy.TabFocus
+        )
+        if usable and child.accessibleName().startswith(name):
+            child.setFocus(Qt.FocusReason.TabFocusReason)
+            return
 
 
 def row(*widgets: QWidget) -> QHBoxLayout:

@@ -1,7 +1,9 @@
-"""The main window: a frame with places for commands, lanes, panels and a second view of the music."""
+"""The main window: a frame with places for commands, lanes, pages and a second view of the music."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
 from PySide6.QtCore import QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
@@ -11,10 +13,11 @@ from chimp_studio.files import user_folder
 from chimp_studio.ui.banner import Banner, WarningBanner
 from chimp_studio.ui.commands import Command, Commands
 from chimp_studio.ui.icons import application_icon, recolour_icons
+from chimp_studio.ui.pages import PAGES
 from chimp_studio.ui.side_panel import SidePanel
 from chimp_studio.ui.theme import THEMES, apply_theme
 from chimp_studio.ui.timeline.view import Timeline
-from chimp_studio.ui.widgets import label
+from chimp_studio.ui.widgets import focus_first, label
 from chimp_studio.workspace import Workspace
 from chimp_studio.workspace.entry import NoteEntry
 from chimp_studio.workspace.events import Event
@@ -49,12 +52,14 @@ class MainWindow(QMainWindow):
         self._forget = QTimer(self, singleShot=True, interval=8000)
         self._forget.timeout.connect(self._rest_status)
         self._typing = False
+        self._project = workspace.project
         workspace.selected.connect(self._follow_typing)
         workspace.said.connect(self._say)
         workspace.warned.connect(self.banner.tell)
-        workspace.changed.connect(self.banner.hide_if_read)
-        for event in (workspace.changed, workspace.selected, workspace.saved):
-            event.connect(self.commands.refresh)
+        workspace.changed.connect(self.commands.outdate)
+        workspace.selected.connect(self.commands.outdate)
+        self.timeline.paused.connect(self.commands.catch_up)
+        self.timeline.paused.connect(self._retire_warning)
 
     def _lay_out(self) -> None:
         self.toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(20, 20))
@@ -65,7 +70,7 @@ class MainWindow(QMainWindow):
         self.timeline = Timeline(self.workspace)
         self.editor = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=3)
         self.editor.addWidget(self.timeline)
-        self.side = SidePanel()
+        self.side = SidePanel(self._build_panel)
         self.hint = Banner("hint", lambda: self.settings.setValue("hint", "dismissed"))
         self._column = column = QVBoxLayout()
         column.addWidget(self.hint)
@@ -98,15 +103,13 @@ class MainWindow(QMainWindow):
         for command in commands:
             self.commands.add(command)
 
-    def add_panel(self, name: str, title: str, icon: str, factory: Callable[[], QWidget]) -> None:
-        self.side.add(name, title, icon, factory)
-        keys = (f"Ctrl+Shift+F{len(self.side.tabs)}",)
-        self.commands.add(
-            Command(f"{name}_panel", title, lambda: self._enter_panel(name), "View/Panel", 1, keys)
-        )
-
-    def show_panel(self, name: str) -> QWidget:
+    def show_panel(self, name: str) -> Any:
+        """Turn to one of `PAGES`, and return its panel."""
         return self.side.open(name)
+
+    def enter_panel(self, name: str, field: str = "") -> None:
+        """Turn to a page, and give the keyboard to a control of that name or else to the first."""
+        focus_first(self.show_panel(name), field)
 
     def add_above_editor(self, widget: QWidget) -> None:
         """Above the music, in every view."""
@@ -166,6 +169,11 @@ class MainWindow(QMainWindow):
         self.status.setText(text)
         self._forget.start()
 
+    def _retire_warning(self) -> None:
+        if self._project is not self.workspace.project:
+            self._project = self.workspace.project
+            self.banner.hide_if_read()
+
     def _rest_status(self) -> None:
         self.status.setText(TYPING if self.entry.active else "")
 
@@ -174,9 +182,5 @@ class MainWindow(QMainWindow):
             self._typing = self.entry.active
             self._rest_status()
 
-    def _enter_panel(self, name: str) -> None:
-        page = self.show_panel(name)
-        for child in page.findChildren(QWidget):
-            if child.isVisible() and child.isEnabled() and child.focusPolicy() & Qt.FocusPolicy.TabFocus:
-                child.setFocus(Qt.FocusReason.TabFocusReason)
-                return
+    def _build_panel(self, name: str) -> QWidget:
+        return resolve_name(f"{__package__}.{PAGES[name].panel}")(self)

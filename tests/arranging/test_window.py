@@ -18,7 +18,6 @@ from chimp_studio.formats.writing import musicxml
 from chimp_studio.music import QUARTER, REST, note_at
 from chimp_studio.playback import remote
 from chimp_studio.ui.files import printing
-from chimp_studio.ui.playing.controller import PlaybackController
 from tests.arranging.hymns import ST_ANNE, WITH_REFRAIN, arranged, melody, tune, words
 from tests.pieces import is_full, sound
 from tests.ui.random_actions import random_actions
@@ -101,6 +100,7 @@ def test_the_dialog_sets_treatments_keys_and_refrains(open_studio):
     assert kinds(musician) == ["unison", "unison", "link", "descant", "descant", "amen"]
     assert str(sections_of(musician.workspace.project)[-1].score.key) == "A major"
     musician.press("Ctrl+Z")
+    musician.rest()
     assert musician.workspace.project is tune(WITH_REFRAIN) and not musician.window.section_tabs.isVisible()
 
 
@@ -124,6 +124,7 @@ def test_an_edit_to_the_tune_reaches_every_verse_and_is_undone_in_one_step(music
     assert project.arrangement.open == 4 and not behind(project)
     assert all(melody(each.score)[2] == 65 and is_full(each.score) for each in sections_of(project))
     musician.press("Ctrl+Z")
+    musician.rest()
     assert musician.workspace.project is before and musician.window.section_tabs.tabs.currentIndex() == 2
     assert musician.screen_is_true()
 
@@ -142,7 +143,7 @@ def test_a_pin_in_the_descant_leaves_the_harmony_and_the_other_verses_alone(musi
 
 
 def test_sections_are_added_dragged_and_removed_while_the_words_keep_their_order(musician):
-    tabs = musician.window.section_tabs
+    bar = musician.window.section_tabs
     sung = [words(each.score) for each in sections_of(musician.workspace.project)]
     tabs, start = tab(musician, 3)
     end = start - QPoint(tabs.tabRect(2).width(), 0)
@@ -151,18 +152,18 @@ def test_sections_are_added_dragged_and_removed_while_the_words_keep_their_order
     assert kinds(musician) == ["intro", "unison", "descant", "harmony", "last"]
     assert [words(each.score) for each in sections_of(musician.workspace.project)] == sung
     assert [tabs.tabText(at).split("\n")[0] for at in (2, 3)] == ["Verse 2", "Verse 3"]
-    choose(musician, tabs.add, "Interlude")
-    choose(musician, tabs.change, "Key from here on", "D♭ major")
+    choose(musician, bar.add, "Interlude")
+    choose(musician, bar.change, "Key from here on", "D♭ major")
     assert kinds(musician) == ["intro", "unison", "descant", "link", "interlude", "harmony", "last"]
-    choose(musician, tabs.change, "Remove")
-    choose(musician, tabs.change, "Sung as", "Tune in the tenor")
+    choose(musician, bar.change, "Remove")
+    choose(musician, bar.change, "Sung as", "Tune in the tenor")
     assert kinds(musician) == ["intro", "unison", "descant", "link", "tenor", "last"]
     musician.press("Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Z")
     assert kinds(musician) == ["intro", "unison", "harmony", "descant", "last"]
 
 
 def test_the_music_plays_on_from_a_section_and_the_window_follows(musician, monkeypatch):
-    rig, transport = musician.rig, musician.window.findChild(PlaybackController).transport
+    rig, transport = musician.rig, musician.window.playback.transport
     monkeypatch.setattr(remote, "perf_counter", lambda: rig.now)
     rig.deliver = transport.deliver
     musician.click(*tab(musician, 2))
@@ -183,7 +184,7 @@ def test_the_music_plays_on_from_a_section_and_the_window_follows(musician, monk
 
 
 def test_a_loop_stays_in_the_open_section(musician):
-    rig, transport = musician.rig, musician.window.findChild(PlaybackController).transport
+    rig, transport = musician.rig, musician.window.playback.transport
     rig.deliver = transport.deliver
     musician.click(*tab(musician, 2))
     musician.press("Space")

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QLineEdit
 from chimp_studio.document.mixer import SOUNDS
 from chimp_studio.ui import playing
 from chimp_studio.ui.playing.bar import LoopLane, TransportBar
-from chimp_studio.ui.playing.controller import PlaybackController
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import Workspace
 from tests.pieces import plain_chords
@@ -22,8 +21,8 @@ def open_window(qtbot, rig, monkeypatch, tmp_path):
     def open_window():
         window = MainWindow(Workspace(HYMN, inline=True))
         qtbot.addWidget(window)
-        playing.install(window, rig.launch)
-        window.transport = window.findChild(PlaybackController).transport
+        window.playback = playing.install(window, rig.launch)
+        window.transport = window.playback.transport
         window.transport.player.look()
         rig.deliver = window.transport.deliver
         with qtbot.waitActive(window):
@@ -52,6 +51,7 @@ def test_space_plays_and_stops_and_the_toolbar_shows_the_place(window, qtbot, ri
     qtbot.keyClick(window, Key.Key_Space)
     assert (rig.ear.sounding, window.workspace.playhead) == (set(), None)
     window.workspace.set_cursor(window.workspace.score.length)
+    window.timeline.paused.emit()
     assert window.findChild(TransportBar).place.text() == "End"
     assert window.findChild(TransportBar).sizeHint().width() <= 300
 
@@ -77,6 +77,7 @@ def test_the_mixer_is_heard_at_once_and_undone(window, rig):
     for volume in (90, 80, 70):
         panel.strips[1].volume.setValue(volume)
     window.workspace.undo()
+    window.timeline.paused.emit()
     assert (panel.strips[1].volume.value(), panel.strips[1].program.currentText()) == (100, "Choir")
 
 

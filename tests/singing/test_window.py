@@ -16,6 +16,7 @@ def test_choosing_singers_offers_the_voices_and_shows_their_settings(open_studio
     dialog = musician.dialog()
     assert isinstance(dialog, DownloadDialog) and "127 MB" in dialog.go.text()
     musician.click(dialog.cancel)
+    musician.rest()
     choose(panel.singers.verse, "2")
     choose(panel.strips[3].program, "Strings")
     mixer = musician.workspace.project.mixer

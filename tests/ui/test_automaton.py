@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QFileDialog, QGraphicsSimpleTextItem, QPushButton
 
 from chimp_studio.document.project import Project
 from chimp_studio.music import Meter, Score, lay_bars
-from chimp_studio.ui.panels.automaton import install
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import Workspace
 
@@ -13,7 +12,6 @@ from chimp_studio.workspace import Workspace
 def window(qtbot):
     window = MainWindow(Workspace(Project(Score(lay_bars(Meter(), 192))), inline=True))
     qtbot.addWidget(window)
-    install(window)
     window.show()
     yield window
     window.close()

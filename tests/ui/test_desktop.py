@@ -150,7 +150,7 @@ def test_the_layout_the_theme_and_the_dismissed_hint_are_remembered(open_studio)
 def test_damaged_settings_are_ignored(open_studio, content):
     (user_folder("settings") / "window.ini").write_bytes(content)
     window = open_studio().window
-    assert (window.view, window.side.current, window.documents.recent) == ("roll", "selection", [])
+    assert (window.view, window.side.current, window.documents.recent) == ("roll", "harmonise", [])
 
 
 @pytest.mark.parametrize("changed", [False, True])

@@ -35,7 +35,7 @@ def test_a_slider_or_a_list_keeps_the_arrows_from_a_menu_bar_that_ignores_the_fo
         musician.window.commands[command.name].setShortcutContext(Qt.ShortcutContext.WindowShortcut)
     musician.press("Home")
     selection, notes = musician.workspace.selection, musician.score.voices
-    slider = musician.open_panel("selection").distance.slider
+    slider = musician.open_panel("compose").distance.slider
     slider.setFocus()
     strike(Qt.Key.Key_Right, "", Qt.KeyboardModifier.KeypadModifier)
     assert slider.value() == 1

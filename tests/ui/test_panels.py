@@ -4,24 +4,12 @@ from statistics import mean
 
 import psutil
 import pytest
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractSlider,
-    QAbstractSpinBox,
-    QComboBox,
-    QLineEdit,
-    QMenu,
-    QWidget,
-)
 
 from chimp_studio import formats
 from chimp_studio.corpus.bach import bach
 from chimp_studio.document.project import Project
 from chimp_studio.models.controls import Link
 from chimp_studio.music import QUARTER, Key, Meter, note_at, within
-from chimp_studio.ui.side_panel import PAGE_WIDTH
-from chimp_studio.ui.timeline.view import SCROLL_BAR
 from tests.pieces import ALTO, BASS, SOPRANO, chorale, is_full, pins, sound
 
 BAR = 4 * QUARTER
@@ -68,7 +56,7 @@ def test_a_range_is_obeyed_and_an_impossible_one_is_put_back(musician):
 
 
 def test_the_ornament_slider_acts_on_the_selection_alone(musician):
-    panel, before = musician.open_panel("selection"), musician.score
+    panel, before = musician.open_panel("compose"), musician.score
     musician.select_beats(0, 4 * BAR)
     counts = []
     for key in ("Home", "End"):
@@ -81,7 +69,7 @@ def test_the_ornament_slider_acts_on_the_selection_alone(musician):
 
 
 def test_the_distance_slider_steers_the_next_take(musician):
-    slider, before = musician.open_panel("selection").distance.slider, sound(musician.score)
+    slider, before = musician.open_panel("compose").distance.slider, sound(musician.score)
     shared = []
     for key in ("Home", "End"):
         set_to(musician, slider, f"{key} Ctrl+R")
@@ -207,7 +195,7 @@ def test_a_cadence_and_a_link_go_by_the_selection_wherever_the_cursor_is(musicia
 def test_the_thesis_model_is_chosen_and_keeps_the_pins(open_studio):
     musician = open_studio(chorale(4))
     musician.pin(0, 72)
-    panel = musician.open_panel("style")
+    panel = musician.open_panel("models")
     set_to(musician, panel.model, "Down Down")
     set_to(musician, panel.order, "Down")
     controls = musician.workspace.project.controls
@@ -300,26 +288,6 @@ def test_a_tune_is_harmonised_in_a_chosen_voice(musician):
     musician.press("Down Down Return")
     musician.rest()
     assert [note.pitch % 12 for note in musician.score.voices[2]] == tune and is_full(musician.score)
-
-
-def test_every_control_has_a_name_and_room_and_every_key_one_meaning(musician):
-    window = musician.window
-    musician.workspace.jobs.close()  # or the panels of words would read their books
-    for name in window.side.tabs:
-        assert window.show_panel(name).minimumSizeHint().width() <= PAGE_WIDTH - SCROLL_BAR, name
-    kinds = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
-    for widget in window.findChildren(QWidget):
-        if isinstance(widget, kinds) and widget.focusPolicy() and not isinstance(widget.parent(), kinds):
-            assert widget.accessibleName() or widget.text(), widget
-    keys = [
-        key.toString()
-        for command in window.commands.declared
-        for key in window.commands[command.name].shortcuts()
-    ]
-    assert len(keys) == len(set(keys))
-    for menu in window.findChildren(QMenu):
-        letters = [QKeySequence.mnemonic(action.text()).toString() for action in menu.actions()]
-        assert len(list(filter(None, letters))) == len(set(letters) - {""}), (menu.title(), letters)
 
 
 def test_harmonising_without_a_pinned_tune_keeps_the_melody_and_the_key(musician):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox
 from chimp_studio import formats
 from chimp_studio.document.revising import with_controls, with_score
 from chimp_studio.document.takes import cut_take
+from chimp_studio.ui.pages import PAGES
 from chimp_studio.ui.side_panel import PAGE_WIDTH
 from chimp_studio.ui.widgets import plain_tip
 from tests.pieces import chorale
@@ -27,7 +28,7 @@ def test_no_label_button_or_tooltip_reads_a_name_as_markup(open_studio):
     musician = open_studio(named())
     window, workspace = musician.window, musician.workspace
     workspace.jobs.close()  # or the panels of words would read their books
-    pages = {name: window.show_panel(name) for name in window.side.tabs}
+    pages = {name: window.show_panel(name) for name in PAGES}
     workspace.warn(MARKUP)
     workspace.say(MARKUP)
     labels = [each for each in window.findChildren(QLabel) if SIGN in each.text()]

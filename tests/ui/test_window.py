@@ -64,6 +64,8 @@ def test_the_systems_own_keys_come_first_and_a_key_given_twice_still_works(music
     commands, runs = musician.window.commands, []
     for name, key in (("redo", Keys.Redo), ("zoom_in", Keys.ZoomIn), ("shortcuts", Keys.HelpContents)):
         assert commands[name].shortcut() == QKeySequence.keyBindings(key)[0]
-    commands.add(Command("find", "Find", lambda: runs.append("find"), keys=(Keys.Find, "Ctrl+F")))
-    musician.press("Ctrl+F")
-    assert runs == ["find"]
+    commands.add(
+        Command("underline", "Underline", lambda: runs.append("underline"), keys=(Keys.Underline, "Ctrl+U"))
+    )
+    musician.press("Ctrl+U")
+    assert runs == ["underline"]

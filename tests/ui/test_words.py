@@ -115,7 +115,7 @@ def test_pasted_lines_are_laid_and_their_copies_shown(poet):
     poet.press("Ctrl+L Ctrl+V")
     assert rows(poet) == ["The Lord is my shepherd;", "I shall not want."]
     assert "9 words as in psalter" in poet.lane.tip_at(QPoint(poet.lane.axis.x(0) + 4, 8))
-    assert "is in psalter" in poet.open_panel("words").quotes.item(0).text()
+    assert "is in psalter" in poet.open_panel("books").quotes.item(0).text()
 
 
 def test_markup_in_words_and_in_a_books_name_stays_text(open_studio, tmp_path):
@@ -126,13 +126,13 @@ def test_markup_in_words_and_in_a_books_name_stays_text(open_studio, tmp_path):
     poet.press("Ctrl+L Ctrl+V")
     assert rows(poet)[0] == line
     assert (
-        f"“{line} That" in (listed := poet.open_panel("words").quotes.item(0).text()) and book.stem in listed
+        f"“{line} That" in (listed := poet.open_panel("books").quotes.item(0).text()) and book.stem in listed
     )
 
 
 def test_the_panel_steers_and_explains_what_it_refuses(poet):
     poet.press("Ctrl+Shift+W")
-    panel = poet.open_panel("words")
+    panel = poet.open_panel("word_choice")
     for field, text in ((panel.themes, "snow"), (panel.letter, "b"), (panel.rhyme, "A1")):
         poet.fill(field, text)
         poet.press("Return")
@@ -188,7 +188,7 @@ def test_add_books_can_be_cancelled_explains_a_failure_and_adds(poet, monkeypatc
         dialog.go.click()
         poet.rest()
     assert poet.workspace.project.words.books[-1].endswith("(7).txt")
-    assert "words to learn from" in poet.open_panel("words").size_read.text()
+    assert "words to learn from" in poet.open_panel("books").size_read.text()
 
 
 @pytest.mark.parametrize("pixels", [7, 14, 28, 80])

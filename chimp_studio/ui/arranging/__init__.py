@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit
 
 from chimp_studio.ui.arranging.section_tabs import SectionTabs
 from chimp_studio.ui.commands import Command
-from chimp_studio.ui.playing.controller import PlaybackController
 from chimp_studio.ui.timeline.roll import Roll
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace.arranging import Sections
+from chimp_studio.workspace.transport import Transport
 
 _WORDS = "words"  # the channel of the jobs that write words into the open section
 _QUIET_MILLISECONDS = 300  # after an edit, before the other sections follow it; another often comes first
@@ -21,11 +21,9 @@ def _at_work() -> bool:
     return typing or bool(asked) or QApplication.mouseButtons() != Qt.MouseButton.NoButton
 
 
-def install(window: MainWindow, roll: Roll) -> SectionTabs:
-    """After the transport has been installed."""
-    workspace, controller = window.workspace, window.findChild(PlaybackController)
-    assert controller
-    transport, sections = controller.transport, Sections(workspace, (_WORDS,))
+def install(window: MainWindow, roll: Roll, transport: Transport) -> SectionTabs:
+    workspace = window.workspace
+    sections = Sections(workspace, (_WORDS,))
     tabs = SectionTabs(window, sections, transport)
     window.add_above_editor(tabs)
 
@@ -63,8 +61,8 @@ def install(window: MainWindow, roll: Roll) -> SectionTabs:
             name,
             text,
             lambda: tabs.open(sections.current + step),
-            "Compose/Section",
-            1,
+            "Tools/Arrange",
+            2,
             (keys,),
             enabled=arranged,
         )
@@ -77,17 +75,18 @@ def install(window: MainWindow, roll: Roll) -> SectionTabs:
     sections.replanned.connect(transport.stop)
     window.add_commands(
         [
-            Command("arrange", "Arran&ge…", arrange, "Compose", 1, ("Ctrl+G",)),
+            Command("arrange", "Arran&ge the verses…", arrange, "Tools/Arrange", 0, ("Ctrl+G",)),
             turn("next_section", "&Next section", "Alt+PgDown", 1),
             turn("previous_section", "&Previous section", "Alt+PgUp", -1),
             Command(
-                "add_section", "&Add a section…", tabs.offer_additions, "Compose/Section", enabled=arranged
+                "add_section", "&Add a section…", tabs.offer_additions, "Tools/Arrange", 1, enabled=arranged
             ),
             Command(
                 "change_section",
                 "&Change this section…",
                 tabs.offer_changes,
-                "Compose/Section",
+                "Tools/Arrange",
+                1,
                 enabled=arranged,
             ),
         ]

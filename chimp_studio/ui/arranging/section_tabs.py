@@ -77,7 +77,9 @@ class SectionTabs(QWidget):
         for each in (self.play, self.add, self.change):
             layout.addWidget(each)
         self._shown: object = None
-        window.workspace.changed.connect(self._follow)
+        window.timeline.paused.connect(self._follow)
+        for event in (window.workspace.loaded, sections.opened):
+            event.connect(self._follow)
         self._follow()
 
     def open(self, index: int, then: Callable[[], object] | None = None) -> None:

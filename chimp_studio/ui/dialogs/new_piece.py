@@ -58,13 +58,13 @@ FORMS = ("", "AAB", "AABA", "ABAB", "ABAC", "ABCA", plan.THROUGH_COMPOSED)
 
 
 class NewPieceDialog(Dialog):
-    def __init__(self, window: MainWindow, documents: Documents) -> None:
+    def __init__(self, window: MainWindow, documents: Documents, way: str = "compose") -> None:
         super().__init__(window, "New piece", "Compose")
         self._documents = documents
         self.ways = {name: QRadioButton(text) for name, (text, *_) in WAYS.items()}
         group = QButtonGroup(self)
-        for way in self.ways.values():
-            group.addButton(way)
+        for each in self.ways.values():
+            group.addButton(each)
         self.title = QLineEdit(maxLength=200, placeholderText="Untitled")
         self.title.setAccessibleName("Title")
         self.key, self.meter = KeyField("Key"), meter_field()
@@ -87,8 +87,8 @@ class NewPieceDialog(Dialog):
         self._fields, self._next = form(*self._rows), label(role="hint")
         self.add(*self.ways.values(), self._fields, self._next)
         self.column.insertStretch(self.column.indexOf(self.problem), 1)
-        self.ways["compose"].setChecked(True)
-        self.ways["compose"].setFocus()
+        self.ways[way].setChecked(True)
+        self.ways[way].setFocus()
         group.buttonToggled.connect(self._adapt)
         self.hymn_metre.currentTextChanged.connect(self._adapt)
         self._adapt()
@@ -101,7 +101,7 @@ class NewPieceDialog(Dialog):
         if self.way == "file":
             self.styles.remember()
             self.accept()
-            self._documents.choose(harmonise=True)
+            self._documents.choose("harmonise")
         elif self.way == "words":
             self.accept()
             self.main.commands["start_from_words"].trigger()

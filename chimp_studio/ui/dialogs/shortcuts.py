@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout
 
-from chimp_studio.ui.commands import MENUS
 from chimp_studio.ui.window import MainWindow
 
 MOUSE = (
@@ -26,9 +25,9 @@ class ShortcutSheet(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(560, min(600, window.height() - 40))
         self._sections = {"Mouse": list(MOUSE)}
-        menus = [title.replace("&", "") for title in MENUS]
+        menus = list(window.commands.menus)
         listed = (command for command in window.commands.declared if command.menu)
-        for command in sorted(listed, key=lambda command: menus.index(str(command.menu).split("/")[0])):
+        for command in sorted(listed, key=lambda command: menus.index(str(command.menu))):
             action = window.commands[command.name]
             if action.isVisible() and (key := window.commands.key(command.name)):
                 rows = self._sections.setdefault(str(command.menu).replace("/", ": "), [])

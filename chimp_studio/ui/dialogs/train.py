@@ -9,10 +9,9 @@ from chimp_studio.errors import InputError
 from chimp_studio.models.costs import DEFAULT_STYLE
 from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.files.documents import choose_destination
-from chimp_studio.ui.style_field import StyleField, is_own, remember_style
+from chimp_studio.ui.style_field import StyleField, is_own, use_style
 from chimp_studio.ui.widgets import button, form, label, row, sentence_list
 from chimp_studio.ui.window import MainWindow
-from chimp_studio.workspace.composing import recompose
 
 CHANNEL = "training"
 
@@ -40,8 +39,7 @@ class TrainDialog(Dialog):
 
     def perform(self) -> None:
         if self._trained:
-            remember_style(self.main, str(self._trained))
-            recompose(self.workspace, "Change style", style=str(self._trained))
+            use_style(self.main, str(self._trained))
             self.accept()
             return
         # Windows copies a path in quotes, and Path.expanduser raises for a name such as “~old”.

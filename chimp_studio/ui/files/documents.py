@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog
 
@@ -23,6 +24,8 @@ RECENT = 8
 _MOMENT = 0.1  # seconds: long enough for the answer to an edit, and too short to be felt
 _Button = QMessageBox.StandardButton
 Stamp = tuple[int, int] | None
+Purpose = Literal["open", "harmonise", "mark"]
+_TITLES = {"open": "Open", "harmonise": "Choose a tune to harmonise", "mark": "Choose the work to mark"}
 
 
 def _stamp(path: Path | None) -> Stamp:
@@ -57,23 +60,20 @@ class Documents:
         listed = self._window.settings.value("recent")
         return [Path(line) for line in listed.split("\n") if line] if isinstance(listed, str) else []
 
-    def choose(self, harmonise: bool = False) -> None:
+    def choose(self, purpose: Purpose = "open") -> None:
         patterns = " ".join(f"*{extension}" for extension in formats.READERS)
-        title = "Choose a tune to harmonise" if harmonise else "Open"
         path, _ = QFileDialog.getOpenFileName(
-            self._window, title, self._window.folder, f"Music ({patterns});;All files (*)"
+            self._window, _TITLES[purpose], self._window.folder, f"Music ({patterns});;All files (*)"
         )
         if path:
-            self.open(Path(path), harmonise)
+            self.open(Path(path), purpose)
 
-    def open(self, path: Path, harmonise: bool = False) -> None:
+    def open(self, path: Path, purpose: Purpose = "open") -> None:
         path = path.absolute()
         if path.suffix.lower() == formats.PROJECT:
-            self._workspace.attempt(lambda: self._take(path, harmonise, formats.read(path)))
+            self._workspace.attempt(lambda: self._take(path, purpose, formats.read(path)))
         else:
-            import_file(
-                self._window, path, lambda project: self._take(path, harmonise, self._styled(project))
-            )
+            import_file(self._window, path, lambda project: self._take(path, purpose, self._styled(project)))
 
     def save(self) -> bool:
         """True if the project is on disk now. During a long take it is saved as soon as that ends."""
@@ -139,7 +139,7 @@ class Documents:
         workspace.say(f"Saved {path.name}")
         return True
 
-    def _take(self, path: Path, harmonise: bool, opened: Opened) -> None:
+    def _take(self, path: Path, purpose: Purpose, opened: Opened) -> None:
         # Asked only now, since reading takes a while and may fail.
         if self._window.guard and not self._may_discard(f" before “{path.stem}” opens"):
             return
@@ -149,7 +149,9 @@ class Documents:
             self._remember(path)
         _tell_of(self._window, opened)
         lone_tune = opened.imported and sum(map(bool, opened.project.score.voices)) == 1
-        if harmonise or lone_tune:
+        if purpose == "mark":
+            self._window.show_panel("marks")
+        elif purpose == "harmonise" or lone_tune:
             self._workspace.attempt(lambda: composing.harmonize(self._workspace))
         elif not all(opened.project.score.voices):
             self._workspace.say("Press Harmonise to write the other voices.")

@@ -35,7 +35,7 @@ _KINDS = {kind: text for kind, text in _KINDS.items() if kind in (*WRITERS, _REH
 
 
 class ExportDialog(QDialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: "MainWindow", kind: str | None = None) -> None:
         super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Export")
@@ -53,7 +53,7 @@ class ExportDialog(QDialog):
         self.lead = Dropdown("Balance", [("As in the mixer", None), *leads])
         self.rehearsal = RehearsalFields(window)
         on_screen = remembered_printing(window)
-        self.kind.show_value(window.remembered("export/kind", _KINDS))
+        self.kind.show_value(kind or window.remembered("export/kind", _KINDS))
         self.staves.show_value(on_screen.layout)
         self.chords.show_value(on_screen.chords)
         american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)

@@ -11,10 +11,10 @@ if TYPE_CHECKING:
 
 
 def install(window: "MainWindow") -> None:
-    def export() -> None:
+    def export(kind: str | None = None) -> None:
         from chimp_studio.ui.files.export_dialog import ExportDialog
 
-        ExportDialog(window).open()
+        ExportDialog(window, kind).open()
 
     def show_preview() -> None:
         from chimp_studio.ui.files.print_preview import PrintPreview
@@ -29,6 +29,9 @@ def install(window: "MainWindow") -> None:
     window.add_commands(
         [
             Command("export", "&Export…", export, "File", 2, ("Ctrl+E",), "export"),
+            Command(
+                "rehearsal_tracks", "&Rehearsal tracks…", lambda: export("rehearsal"), "Tools/Arrange", 3
+            ),
             Command("preview", "Print pre&view…", show_preview, "File", 2, ("Ctrl+Shift+P",)),
             Command("print", "&Print…", print_score, "File", 2, QKeySequence.StandardKey.Print, "print"),
         ]

@@ -101,7 +101,7 @@ class PrintPreview(QDialog):
         self._make_fields()
         self.view, self.outcome = PageView(), label(role="hint")
         self.export_button = button("Export PDF…", self._export)
-        self.print_button = button("Print…", self._print, primary=True)
+        self.print_button = button("Print…", self._print, role="primary")
         fields = self.staves, self.part, self.chords, self.capo, self.underlaid, self.paper, self.margin
         self._form = form(*fields, self.staff, self.fit)
         column = QVBoxLayout()

@@ -1,16 +1,12 @@
-"""The Compose menu: asking the model for music, and telling it what is wanted."""
+"""The commands that ask the model for music, and tell it what is wanted."""
 
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
 from chimp_studio.document import limits
 from chimp_studio.ui.commands import Command
 from chimp_studio.ui.timeline.chord_lane import ChordLane
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import composing, editing
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.panels.takes import TakesPanel
 
 
 def install(window: MainWindow, chords: ChordLane) -> None:
@@ -20,7 +16,7 @@ def install(window: MainWindow, chords: ChordLane) -> None:
         return workspace.selection is not None
 
     def alternatives() -> None:
-        cast("TakesPanel", window.show_panel("takes")).auditions.ask(workspace.selection)
+        window.show_panel("takes").auditions.ask(workspace.selection)
 
     def harmonise_with_choices() -> None:
         from chimp_studio.ui.dialogs.harmonise import HarmoniseDialog
@@ -46,8 +42,8 @@ def install(window: MainWindow, chords: ChordLane) -> None:
     def likeliest() -> None:
         composing.likeliest(workspace, workspace.selection)
 
-    anywhere = partial(Command, menu="Compose")
-    here = partial(anywhere, group=2, editor=True)
+    anywhere = partial(Command, menu="Tools/Compose")
+    here = partial(Command, menu="Add", group=1, editor=True)
     window.add_commands(
         [
             anywhere(
@@ -60,6 +56,7 @@ def install(window: MainWindow, chords: ChordLane) -> None:
                 "harmonise",
                 "&Harmonise",
                 partial(composing.harmonize, workspace),
+                menu="Tools/Harmonise",
                 group=1,
                 keys=("Ctrl+Shift+H",),
                 icon="harmonise",
@@ -68,12 +65,11 @@ def install(window: MainWindow, chords: ChordLane) -> None:
                 "harmonise_as",
                 "Harmonise for a chosen choir, &voice or key…",
                 harmonise_with_choices,
+                menu="Tools/Harmonise",
                 group=1,
             ),
-            anywhere("chord", "Pin a &chord", type_chord, group=2, keys=("Ctrl+K",)),
-            here(
-                "fermata", "Add or remove a &fermata", partial(editing.toggle_fermata, workspace), keys=("U",)
-            ),
+            anywhere("chord", "Pin a &chord", type_chord, menu="Add", group=1, keys=("Ctrl+K",)),
+            here("fermata", "&Fermata", partial(editing.toggle_fermata, workspace), keys=("U",)),
             here(
                 "repeat",
                 "&Repeat the selection, linked",
@@ -81,7 +77,15 @@ def install(window: MainWindow, chords: ChordLane) -> None:
                 keys=("R",),
                 enabled=has_selection,
             ),
-            here("forbid", "F&orbid the selected notes", forbid, keys=("X",), enabled=has_selection),
+            here(
+                "forbid",
+                "F&orbid the selected notes",
+                forbid,
+                menu="Edit/Pins",
+                group=2,
+                keys=("X",),
+                enabled=has_selection,
+            ),
             anywhere("train", "&Train a style…", train, group=3),
         ]
     )

@@ -54,11 +54,6 @@ def install(window: MainWindow, roll: RollEditor) -> None:
 
         TransposeDialog(window).open()
 
-    def name_steps() -> None:
-        history = workspace.history
-        for name, text, step in (("undo", "&Undo", history.undo_name), ("redo", "&Redo", history.redo_name)):
-            window.commands.rename(name, f"{text}: {step}" if step else text)
-
     def can_undo() -> bool:
         return bool(workspace.history.past)
 
@@ -69,11 +64,32 @@ def install(window: MainWindow, roll: RollEditor) -> None:
         workspace.select(workspace.score.region())
 
     redo_keys = Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y"
-    clip, choose, pins, bars = (partial(Command, menu="Edit", group=n, editor=True) for n in (1, 2, 3, 4))
+    clip, bars = (partial(Command, menu="Edit", group=group, editor=True) for group in (1, 4))
+    choose, pins = (partial(Command, menu=f"Edit/{inner}", editor=True) for inner in ("Select", "Pins"))
     window.add_commands(
         [
-            Command("undo", "&Undo", workspace.undo, "Edit", 0, Keys.Undo, "undo", enabled=can_undo),
-            Command("redo", "&Redo", workspace.redo, "Edit", 0, redo_keys, "redo", enabled=can_redo),
+            Command(
+                "undo",
+                "&Undo",
+                workspace.undo,
+                "Edit",
+                0,
+                Keys.Undo,
+                "undo",
+                enabled=can_undo,
+                detail=lambda: workspace.history.undo_name,
+            ),
+            Command(
+                "redo",
+                "&Redo",
+                workspace.redo,
+                "Edit",
+                0,
+                redo_keys,
+                "redo",
+                enabled=can_redo,
+                detail=lambda: workspace.history.redo_name,
+            ),
             clip("cut", "Cu&t", cut, keys=Keys.Cut, enabled=has_selection),
             clip("copy", "&Copy", copy, keys=Keys.Copy, enabled=has_selection),
             clip("paste", "&Paste", paste, keys=Keys.Paste),
@@ -97,7 +113,7 @@ def install(window: MainWindow, roll: RollEditor) -> None:
             ),
             bars(
                 "delete_bars",
-                "Delete the selected bar&s",
+                "De&lete the selected bars",
                 partial(editing.delete_bars, workspace),
                 keys=("Ctrl+Del",),
                 enabled=has_selection,
@@ -105,4 +121,3 @@ def install(window: MainWindow, roll: RollEditor) -> None:
             Command("transpose", "Transp&ose…", transpose, "Edit", 5, ("Ctrl+T",)),
         ]
     )
-    workspace.changed.connect(name_steps)

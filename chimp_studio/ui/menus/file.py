@@ -1,4 +1,4 @@
-"""The File menu."""
+"""The commands that begin, open and save a piece."""
 
 from functools import partial
 from pathlib import Path
@@ -12,10 +12,10 @@ from chimp_studio.ui.window import MainWindow
 
 
 def install(window: MainWindow, documents: Documents) -> None:
-    def new() -> None:
+    def new(way: str = "compose") -> None:
         from chimp_studio.ui.dialogs.new_piece import NewPieceDialog
 
-        NewPieceDialog(window, documents).open()
+        NewPieceDialog(window, documents, way).open()
 
     def list_files(menu: QMenu, files: dict[Path, str]) -> None:
         menu.clear()
@@ -33,6 +33,13 @@ def install(window: MainWindow, documents: Documents) -> None:
         [
             Command("new", "&New piece…", new, "File", 0, Keys.New, "new"),
             Command("open", "&Open…", documents.choose, "File", 0, Keys.Open, "open"),
+            Command(
+                "open_tune",
+                "&Open a tune to harmonise…",
+                partial(documents.choose, "harmonise"),
+                "Tools/Harmonise",
+            ),
+            Command("type_tune", "&Type in a tune or a bass…", partial(new, "type"), "Tools/Harmonise"),
             Command("save", "&Save", documents.save, "File", 1, Keys.Save, "save"),
             Command("save_as", "Save &as…", documents.save_as, "File", 1, (Keys.SaveAs, "Ctrl+Shift+S")),
             Command("quit", "&Quit", window.close, "File", 9, (Keys.Quit, "Ctrl+Q")),

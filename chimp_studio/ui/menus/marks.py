@@ -56,27 +56,29 @@ class _AddMenu:
         for text in _DYNAMICS:
             yield Command(f"dynamic_{text}", text, partial(self._mark, kinds.DYNAMIC, text), "Add/Dynamic")
         keys: tuple[str, ...]
-        for kind, text, keys, group in (
-            (kinds.CRESCENDO, "&Crescendo", ("<",), 0),
-            (kinds.DIMINUENDO, "&Diminuendo", (">",), 0),
-            (kinds.BREATH, "&Breath mark", (",",), 1),
-            (kinds.SLUR, "&Slur", ("S",), 1),
-            (kinds.ACCENT, "&Accent", ("Shift+V",), 1),
-            (kinds.STACCATO, "Staccat&o", ("Shift+S",), 1),
-            (kinds.TENUTO, "Te&nuto", ("Shift+N",), 1),
+        for kind, text, keys, menu in (
+            (kinds.CRESCENDO, "&Crescendo", ("<",), "Add/Dynamic"),
+            (kinds.DIMINUENDO, "&Diminuendo", (">",), "Add/Dynamic"),
+            (kinds.BREATH, "&Breath mark", (",",), "Add/Articulation"),
+            (kinds.SLUR, "&Slur", ("S",), "Add/Articulation"),
+            (kinds.ACCENT, "&Accent", ("Shift+V",), "Add/Articulation"),
+            (kinds.STACCATO, "Staccat&o", ("Shift+S",), "Add/Articulation"),
+            (kinds.TENUTO, "Te&nuto", ("Shift+N",), "Add/Articulation"),
         ):
-            yield Command(kind, text, partial(self._mark, kind), "Add", group, keys, editor=True)
+            yield Command(kind, text, partial(self._mark, kind), menu, 1, keys, editor=True)
         for kind, text, keys in (
             (kinds.TEMPO, "&Tempo, rit. or a tempo…", ("Alt+Shift+T",)),
             (kinds.REHEARSAL, "Rehearsal &mark…", ("Ctrl+M",)),
             (kinds.LABEL, "&Label, such as Refrain…", ()),
             (kinds.TEXT, "Te&xt…", ()),
         ):
-            yield Command(f"add_{kind}", text, partial(self._ask, "DirectionDialog", kind), "Add", 2, keys)
+            yield Command(
+                f"add_{kind}", text, partial(self._ask, "DirectionDialog", kind), "Add/Text", 0, keys
+            )
         yield Command(
-            "own_words", "&Words for this voice alone…", partial(self._ask, "OwnWordsDialog"), "Add", 2
+            "own_words", "&Words for this voice alone…", partial(self._ask, "OwnWordsDialog"), "Add/Text", 0
         )
-        only = "Dynamics, breaths and text for the selected &voices only"
+        only = "Marks for the selected &voices only"
         yield Command(
             "marks_for_voices", only, self._toggle_voices, "Add", 3, checked=lambda: self._selected_voices
         )

@@ -1,4 +1,4 @@
-"""The Notes menu, with MuseScore's keys wherever it has one."""
+"""The commands that enter notes and move among them, with MuseScore's keys wherever it has one."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -55,7 +55,7 @@ def install(window: MainWindow, roll: Roll) -> None:
                 "note_input",
                 "&Note input",
                 note_input,
-                "Notes",
+                "Add",
                 0,
                 ("N",),
                 "pencil",
@@ -66,10 +66,10 @@ def install(window: MainWindow, roll: Roll) -> None:
     )
     _add_voices(window)
     window.add_commands(_lengths(window))
-    add("Notes/Enter", 1, _entering(window))
-    add("Notes/Pitch", 1, _pitches(window))
-    add("Notes/Go to", 2, _moves(window))
-    add("Notes/Extend selection", 2, _extensions(window))
+    add("Add/Note or rest", 0, _entering(window))
+    add("Edit/Pitch", 0, _pitches(window))
+    add("Edit/Go to", 0, _moves(window))
+    add("Edit/Select", 1, _extensions(window))
 
 
 def _add_voices(window: MainWindow) -> None:
@@ -79,7 +79,7 @@ def _add_voices(window: MainWindow) -> None:
     def command(voice: int, name: str) -> Command:
         choose = partial(navigation.choose_voice, workspace, voice)
         keys = (f"Alt+{voice + 1}", f"Ctrl+Alt+{voice + 1}")
-        return Command(name, "", choose, "Notes/Voice", 1, keys, checked=lambda: workspace.voice == voice)
+        return Command(name, "", choose, "Edit/Voice", 0, keys, checked=lambda: workspace.voice == voice)
 
     def name_voices() -> None:
         choir = workspace.score.choir
@@ -94,7 +94,7 @@ def _add_voices(window: MainWindow) -> None:
 
 
 def _lengths(window: MainWindow) -> Iterator[Command]:
-    entry, length = window.entry, partial(Command, menu="Notes/Length", group=1, editor=True)
+    entry, length = window.entry, partial(Command, menu="Add/Length", editor=True)
 
     def value(key: int, name: str) -> Command:
         choose = partial(entry.choose_value, VALUES[name])
@@ -168,8 +168,13 @@ def _moves(window: MainWindow) -> Iterator[Row]:
 def _extensions(window: MainWindow) -> Iterator[Row]:
     in_time = partial(navigation.extend_in_time, window.workspace)
     for sign, way, key in ((-1, "back", "Left"), (1, "on", "Right")):
-        yield f"extend_{way}", f"A note {way}", f"Shift+{key}", partial(in_time, sign)
-        yield f"extend_bar_{way}", f"A bar {way}", f"Ctrl+Shift+{key}", partial(in_time, sign, by_bar=True)
+        yield f"extend_{way}", f"Extend a note {way}", f"Shift+{key}", partial(in_time, sign)
+        yield (
+            f"extend_bar_{way}",
+            f"Extend a bar {way}",
+            f"Ctrl+Shift+{key}",
+            partial(in_time, sign, by_bar=True),
+        )
     for sign, way, key in ((-1, "above", "Up"), (1, "below", "Down")):
         in_voices = partial(navigation.extend_in_voices, window.workspace, sign)
-        yield f"extend_{way}", f"To the voice {way}", f"Shift+{key}", in_voices
+        yield f"extend_{way}", f"Extend to the voice {way}", f"Shift+{key}", in_voices

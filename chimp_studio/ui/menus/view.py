@@ -3,6 +3,7 @@
 from functools import partial
 
 from chimp_studio.ui.commands import Command, Keys
+from chimp_studio.ui.pages import JOBS, PAGES
 from chimp_studio.ui.theme import THEMES
 from chimp_studio.ui.timeline.chord_lane import ChordLane
 from chimp_studio.ui.timeline.roll import Roll
@@ -54,6 +55,17 @@ def install(window: MainWindow, roll: Roll, chords: ChordLane) -> None:
         setattr(owner, name, window.remembered(name, ("on", "off"), usual) == "on")
         return Command(name, text, flip, "View", 2, (key,), icon, lambda: getattr(owner, name))
 
+    def page(name: str) -> Command:
+        title, menu, keys = PAGES[name].title, PAGES[name].menu, PAGES[name].keys
+        return Command(
+            f"{name}_panel", title, partial(window.enter_panel, name), menu, name not in JOBS, keys
+        )
+
+    def search() -> None:
+        from chimp_studio.ui.search.dialog import SearchDialog
+
+        SearchDialog(window).open()
+
     def fit() -> None:
         timeline.fit()
         roll.fit_rows()
@@ -75,17 +87,23 @@ def install(window: MainWindow, roll: Roll, chords: ChordLane) -> None:
         window.workspace.say("CHiMP Studio is now in your menu of applications.")
 
     window.add_commands(map(view, _VIEWS))
+    window.add_commands(map(page, PAGES))
     window.add_commands(map(theme, THEMES))
     window.add_commands(
         [
             switch(roll, "heat_map", "&What fits here", "Ctrl+Shift+F", "heat"),
             switch(chords, "symbols", "Chords as s&ymbols", "Ctrl+Shift+Y"),
-            Command("zoom_in", "Zoom &in", partial(timeline.zoom, 1.3), "View", 3, (Keys.ZoomIn, "Ctrl+=")),
-            Command("zoom_out", "Zoom &out", partial(timeline.zoom, 1 / 1.3), "View", 3, Keys.ZoomOut),
-            Command("taller", "&Taller rows", partial(roll.zoom_rows, 2), "View", 3, ("Ctrl+PgUp",)),
-            Command("shorter", "S&horter rows", partial(roll.zoom_rows, -2), "View", 3, ("Ctrl+PgDown",)),
-            Command("fit", "&Fit the piece", fit, "View", 3, ("Ctrl+0",)),
+            Command(
+                "zoom_in", "Zoom &in", partial(timeline.zoom, 1.3), "View/Zoom", 0, (Keys.ZoomIn, "Ctrl+=")
+            ),
+            Command("zoom_out", "Zoom &out", partial(timeline.zoom, 1 / 1.3), "View/Zoom", 0, Keys.ZoomOut),
+            Command("taller", "&Taller rows", partial(roll.zoom_rows, 2), "View/Zoom", 0, ("Ctrl+PgUp",)),
+            Command(
+                "shorter", "S&horter rows", partial(roll.zoom_rows, -2), "View/Zoom", 0, ("Ctrl+PgDown",)
+            ),
+            Command("fit", "&Fit the piece", fit, "View/Zoom", 0, ("Ctrl+0",)),
             Command("focus_music", "&Back to the music", window.focus_music, "View", 4, ("F4",)),
+            Command("search", "&Search the commands…", search, "Help", 0, (Keys.Find, "Ctrl+F"), "search"),
             Command("shortcuts", "&Keys and mouse", shortcuts, "Help", 0, (Keys.HelpContents, "F1")),
             Command("hint", "Show the first &hint", partial(hint.tell, HINT), "Help", 0),
             Command("desktop", "Add to the applications &menu", join_desktop, "Help", 1),

@@ -1,4 +1,4 @@
-"""The panel of copies: what is shared with the corpus, its source engraved, and the limits."""
+"""The Copies page: what is shared with the corpus, its source engraved, and the limits."""
 
 from functools import partial
 
@@ -46,7 +46,7 @@ class CopiesPanel(Panel):
         self.source.setSizePolicy(self.copies.sizePolicy())
         self.hear_mine = button("Mine", self._hear_mine, "play")
         self.hear_source = button("Source", self._hear_source, "play")
-        self.rewrite = button("Rewrite this span", self._rewrite, "dice", primary=True)
+        self.rewrite = button("Rewrite this span", self._rewrite, "dice", "primary")
         self.melody = ValueSlider(
             "Longest copy of a melody", "{} notes", range(LEAST_COPY, 33), partial(self._limit, "melody")
         )
@@ -58,7 +58,7 @@ class CopiesPanel(Panel):
         self.collections = CollectionChooser(window)
         self.against = button("", self._change_corpus)
         self.export = button("Report…", lambda: self.workspace.attempt(self._export), "export")
-        self.add("Copies", self.summary)
+        self.add(self.summary)
         self.column.addWidget(self.copies, 2)
         self.column.addWidget(self.source, 3)
         self.add(row(self.hear_mine, self.hear_source), self.rewrite, self.melody, self.chords, self.short)

@@ -1,4 +1,4 @@
-"""The panel that explains each voice-leading mark in a sentence, and offers the change that mends it."""
+"""The page for marking an exercise: each fault in a sentence, with the change that mends it."""
 
 from itertools import count
 
@@ -33,18 +33,30 @@ class MarksPanel(Panel):
             button("Accept", self._accept, "tick"),
         )
         self.add(
-            "Voice leading",
+            "1. Open the pupil’s work",
+            row(
+                self.command_button("Open a file…", "open_answer", "open", primary=True),
+                self.command_button("Mark a folder…", "mark_folder"),
+            ),
+            "2. Read the marks",
             row(self.rules, self.command_button("Choose rules…", "rules")),
             self.drawn,
             self.summary,
         )
         self.column.addWidget(self.marks, 1)
-        self.add(self.advice, row(self.hear, self.accept))
+        self.add(
+            self.advice,
+            row(self.hear, self.accept),
+            row(
+                self.command_button("Print…", "preview", "print"),
+                self.command_button("Set exercises…", "exercises"),
+            ),
+        )
         self._listed: tuple[Fault, ...] | None = None
         self._asked: tuple[Score, Fault] | None = None
         self._withdraw()
         self.workspace.analysis.changed.connect(self.refresh_if_shown)
-        self.workspace.changed.connect(self._withdraw)
+        self.workspace.changed.connect(lambda: self._asked and self._withdraw())
 
     def refresh(self) -> None:
         faults, rules = self.workspace.analysis.faults, self.workspace.analysis.rules

@@ -1,12 +1,12 @@
-"""What the pages of the side panel share."""
+"""The base of the panels, each of which fills one page."""
 
 from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QPushButton, QVBoxLayout, QWidget
 
-from chimp_studio.ui.widgets import button, label
+from chimp_studio.ui.widgets import button, check_box, label
 from chimp_studio.ui.window import MainWindow
 
 
@@ -17,12 +17,12 @@ class Panel(QWidget):
         super().__init__()
         self.main, self.workspace = window, window.workspace
         self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(12, 6, 12, 10)
+        self.column.setContentsMargins(0, 4, 0, 0)
         self.column.setSpacing(6)
         window.timeline.paused.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
-        raise NotImplementedError
+        """Show the project as it now is."""
 
     def refresh_if_shown(self) -> None:
         if self.isVisible():
@@ -52,8 +52,17 @@ class Panel(QWidget):
         self, text: str, name: str, icon: str | None = None, primary: bool = False
     ) -> QPushButton:
         action = self.main.commands[name]
-        widget = button(text, action.trigger, icon, primary)
+        widget = button(text, action.trigger, icon, "primary" * primary)
         widget.setToolTip(action.toolTip())
         widget.setEnabled(action.isEnabled())
         action.enabledChanged.connect(widget.setEnabled)
         return widget
+
+    def command_box(self, name: str, text: str = "") -> QCheckBox:
+        """A box that stands for a command that is on or off."""
+        action = self.main.commands[name]
+        box = check_box(text or action.iconText(), lambda _: action.trigger())
+        box.setToolTip(action.toolTip())
+        box.setChecked(action.isChecked())
+        action.toggled.connect(box.setChecked)
+        return box

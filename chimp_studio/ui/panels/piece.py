@@ -1,4 +1,4 @@
-"""The panel for the piece as a whole: its title, key, time, length and tempo, and the choir that sings it."""
+"""The Piece page: its title, key, time, length and tempo, and the choir that sings it."""
 
 from functools import partial
 
@@ -58,7 +58,6 @@ class PiecePanel(Panel):
         self._lay_ranges(workspace.score.choir)
         workspace.voices_changed.connect(lambda: self._lay_ranges(workspace.score.choir))
         self.add(
-            "Piece",
             form(self.names["title"], self.key, self.meter, self.length, self.tempo, self.pulse, self.seed),
             self.command_button("Transpose…", "transpose"),
             "Choir",

@@ -1,22 +1,18 @@
-"""The panel that steers the selection, or the whole piece when nothing is selected."""
+"""The Selection page: the voices, pins, chord, cadence, key and linked repeat of what is selected."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
 from chimp_studio.document import limits, links, markings
-from chimp_studio.document.pins import Edit
-from chimp_studio.document.revising import with_controls
 from chimp_studio.music import CADENCES, MAX_BARS, Key, Region, position, tick_at
 from chimp_studio.music.choir import VOICE_COUNTS
-from chimp_studio.ui.fields import CaptionedSlider, KeyField
+from chimp_studio.ui.fields import KeyField
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, menu_text, plain_tip, row
 from chimp_studio.ui.window import MainWindow
-from chimp_studio.workspace import composing, editing, settings
+from chimp_studio.workspace import editing, settings
 from chimp_studio.workspace.describing import describe
-
-STEPS = 10  # each way from the middle of a slider
 
 
 class SelectionPanel(Panel):
@@ -29,16 +25,6 @@ class SelectionPanel(Panel):
         for toggle in self.voices:
             toggle.setCheckable(True)
             toggle.setMinimumWidth(1)
-        steps = range(-STEPS, STEPS + 1)
-        self.adventure = CaptionedSlider(
-            "Safe to adventurous", ("Safe", "Adventurous"), steps, partial(self._steer, "adventure")
-        )
-        self.ornament = CaptionedSlider(
-            "Plain to florid", ("Plain", "Florid"), steps, partial(self._steer, "ornament")
-        )
-        self.distance = CaptionedSlider(
-            "Close to far", ("Next take: close", "Far"), steps, self._set_distance
-        )
         self.chord = QLineEdit(maxLength=24)
         self.chord.setAccessibleName("Chord")
         self.chord.editingFinished.connect(lambda: self.workspace.attempt(self._pin_chord))
@@ -60,14 +46,6 @@ class SelectionPanel(Panel):
                 self.command_button("Release", "release", "unlock"),
             ),
             row(self.command_button("Forbid notes", "forbid"), self.allow),
-            "Manner",
-            self.adventure,
-            self.ornament,
-            self.distance,
-            row(
-                self.command_button("Redraw", "take_selection", "dice"),
-                self.command_button("Likeliest", "likeliest"),
-            ),
             "Harmony",
             form(self.chord, self.cadence, self.key),
             "Repeat",
@@ -88,10 +66,6 @@ class SelectionPanel(Panel):
         self.heading.setText(describe(score, region))
         for voice, toggle in enumerate(self.voices):
             toggle.setChecked(region is None or voice in region.voices)
-        manner = project.controls.manner_at(region.start) if region else project.controls.manner
-        self.adventure.show_value(round(manner.adventure * STEPS))
-        self.ornament.show_value(round(manner.ornament * STEPS))
-        self.distance.show_value(round(-project.controls.closeness * STEPS))
         for widget in (self.chord, self.key, self.repeat_bar, self.repeat_interval, self.link):
             widget.setEnabled(region is not None)
         phrase = markings.phrase_around(score, region.start)[1] if region else None
@@ -120,15 +94,6 @@ class SelectionPanel(Panel):
     def _toggle_voice(self, voice: int) -> None:
         voices = tuple(sorted(set(self._region.voices) ^ {voice}))
         self.workspace.select(self._region._replace(voices=voices) if voices else None)
-
-    def _steer(self, slider: str, value: int) -> None:
-        controls, region = self.workspace.project.controls, self.workspace.selection
-        manner = controls.manner_at(region.start) if region else controls.manner
-        composing.steer(self.workspace, manner._replace(**{slider: value / STEPS}), region)
-
-    def _set_distance(self, value: int) -> None:
-        project = with_controls(self.workspace.project, closeness=-value / STEPS)
-        self.workspace.apply(Edit("Change distance", project), self.distance)
 
     def _pin_chord(self) -> None:
         # The field is left by clicking elsewhere, which may already have moved the selection.

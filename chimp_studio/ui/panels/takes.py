@@ -1,4 +1,4 @@
-"""The panel of takes: alternatives to try in place, and those kept with the project."""
+"""The Takes page: alternatives to try in place, and those kept with the project."""
 
 from functools import partial
 
@@ -34,7 +34,7 @@ class TakesPanel(Panel):
         self.kept.currentRowChanged.connect(self._enable_buttons)
         self.use, self.remove = button("Put back", self._use, "undo"), button("Remove", self._remove, "minus")
         ask = self.command_button("Find alternatives", "alternatives", "takes", primary=True)
-        self.add("Takes", ask, self.about, grid, self.keep, "Kept with the project")
+        self.add(ask, self.about, grid, self.keep, "Kept with the project")
         self.column.addWidget(self.kept, 1)
         self.add(row(self.use, self.remove))
         self._listed: tuple[Take, ...] = ()

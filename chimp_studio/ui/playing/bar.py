@@ -33,7 +33,7 @@ class TransportBar(QWidget):
         self.place.setFixedWidth(self.fontMetrics().horizontalAdvance("0000 : 0"))
         layout.addWidget(self.place)
         transport.changed.connect(self._show_state)
-        for event in (self._workspace.playhead_moved, self._workspace.selected, self._workspace.changed):
+        for event in (self._workspace.playhead_moved, window.timeline.paused):
             event.connect(self._show_place)
         self._show_place()
 

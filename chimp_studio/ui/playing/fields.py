@@ -1,15 +1,11 @@
-"""Controls that the mixer and the MIDI panel share."""
-
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox
+"""The list of MIDI ports, which the Mixer and MIDI pages share."""
 
 from chimp_studio.playback.settings import VIRTUAL
 from chimp_studio.ui.widgets import Dropdown
 from chimp_studio.workspace.transport import Transport
 
 
-class PortChoice(Dropdown):
+class PortDropdown(Dropdown):
     """The output or the input, whichever `setting` names. A chosen port stays listed while it is away."""
 
     def __init__(self, name: str, transport: Transport, setting: str, no_port: str) -> None:
@@ -36,14 +32,3 @@ class PortChoice(Dropdown):
                 # Give the open list room for a port that has just been found.
                 super().showPopup()
         self.show_value(chosen)
-
-
-def check_box(action: QAction) -> QCheckBox:
-    """A box that stands for a command that is on or off."""
-    box = QCheckBox(action.iconText())
-    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    box.setToolTip(action.toolTip())
-    box.setChecked(action.isChecked())
-    box.clicked.connect(lambda: action.trigger())
-    action.toggled.connect(box.setChecked)
-    return box

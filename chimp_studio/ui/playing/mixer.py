@@ -1,20 +1,21 @@
-"""The mixer panel: where the music goes, and how each voice sounds there."""
+"""The Mixer page: where the music goes, and how each voice sounds there."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSlider, QWidget
 
 from chimp_studio.document.mixer import ChannelStrip
 from chimp_studio.music import Choir
+from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.playing.controller import PlaybackController
-from chimp_studio.ui.playing.fields import PortChoice
+from chimp_studio.ui.playing.fields import PortDropdown
 from chimp_studio.ui.playing.programs import programs, sound_of
-from chimp_studio.ui.playing.singers import SingersView, set_mixer, switch
+from chimp_studio.ui.playing.singers import SingersView, set_mixer
+from chimp_studio.ui.studio import StudioWindow
 from chimp_studio.ui.theme import colours
-from chimp_studio.ui.widgets import Dropdown, NumberField, form, label
-from chimp_studio.ui.window import MainWindow
+from chimp_studio.ui.widgets import Dropdown, NumberField, check_box, form, label
 from chimp_studio.workspace import Workspace
 
 
@@ -68,7 +69,7 @@ class ChannelStripView(QWidget):
         set_mixer(self._workspace, field.capitalize(), mixer, gesture)
 
     def _switch(self, field: str) -> QCheckBox:
-        box = switch(field.capitalize(), lambda on: self._set(field, on))
+        box = check_box(field.capitalize(), lambda on: self._set(field, on))
         box.setAccessibleName(f"{self._name} {field}")
         return box
 
@@ -81,43 +82,39 @@ class ChannelStripView(QWidget):
         return fader
 
 
-class MixerPanel(QWidget):
-    def __init__(self, window: MainWindow, controller: PlaybackController) -> None:
-        super().__init__()
-        self._workspace = workspace = window.workspace
+class MixerPanel(Panel):
+    def __init__(self, window: StudioWindow) -> None:
+        super().__init__(window)
+        workspace, controller = self.workspace, window.playback
         self._shown: tuple[ChannelStrip, ...] = ()
-        self.output = PortChoice("Play through", controller.transport, "output", "Built-in sound")
+        self.output = PortDropdown("Play through", controller.transport, "output", "Built-in sound")
         self.sound = Dropdown("All voices", programs(), controller.choose_sound)
         self.sound.setPlaceholderText("Mixed")
         self.singers = SingersView(window)
-        self.room = switch(
+        self.room = check_box(
             "In a room", lambda on: set_mixer(workspace, "Room", replace(workspace.project.mixer, room=on))
         )
         self.room.setToolTip("Add reverberation to the built-in sound")
         self._controller = controller
         self._choir: Choir | None = None
         self.strips: list[ChannelStripView] = []
-        layout = self._layout = QVBoxLayout(self)
-        layout.addLayout(form(self.output, self.sound))
-        layout.addWidget(self.singers)
-        layout.addWidget(self.room)
-        layout.addStretch()
-        workspace.changed.connect(self._show)
-        self._show()
+        self.add(form(self.output, self.sound), self.singers, self.room)
+        self.column.addStretch()
+        workspace.voices_changed.connect(self.refresh)
 
     def _lay_strips(self, choir: Choir) -> None:
         for view in self.strips:
             view.hide()
             view.deleteLater()
         self._choir, self._shown = choir, ()
-        self.strips = [ChannelStripView(self._workspace, self._controller, voice) for voice in choir.indices]
-        for place, view in enumerate(self.strips, self._layout.indexOf(self.room) + 1):
-            self._layout.insertWidget(place, view)
+        self.strips = [ChannelStripView(self.workspace, self._controller, voice) for voice in choir.indices]
+        for place, view in enumerate(self.strips, self.column.indexOf(self.room) + 1):
+            self.column.insertWidget(place, view)
 
-    def _show(self) -> None:
-        if self._workspace.score.choir != self._choir:
-            self._lay_strips(self._workspace.score.choir)
-        mixer = self._workspace.project.mixer
+    def refresh(self) -> None:
+        if self.workspace.score.choir != self._choir:
+            self._lay_strips(self.workspace.score.choir)
+        mixer = self.workspace.project.mixer
         self.singers.show_mixer(mixer)
         self.room.setChecked(mixer.room)
         if (strips := mixer.strips) != self._shown:

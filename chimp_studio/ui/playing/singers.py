@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
 
 from chimp_studio.document.mixer import Mixer, Singing
 from chimp_studio.document.pins import Edit
@@ -13,7 +12,7 @@ from chimp_studio.singing import respelling
 from chimp_studio.singing.voices import VOICES
 from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.dialogs.download import when_downloaded
-from chimp_studio.ui.widgets import Dropdown, button, form, label, row
+from chimp_studio.ui.widgets import Dropdown, button, check_box, form, label, row
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import Workspace
 
@@ -35,13 +34,6 @@ def set_mixer(workspace: Workspace, name: str, mixer: Mixer, gesture: object = N
         workspace.apply(Edit(name, replace(workspace.project, mixer=mixer)), gesture)
 
 
-def switch(text: str, chosen: Callable[[bool], object]) -> QCheckBox:
-    box = QCheckBox(text)
-    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    box.clicked.connect(lambda on: chosen(on))
-    return box
-
-
 class SingersView(QWidget):
     """Seen only while a voice is given to the singers."""
 
@@ -52,9 +44,9 @@ class SingersView(QWidget):
         self.syllables = Dropdown("Sing", _SYLLABLES, lambda value: self._set(syllables=value))
         self.verse = Dropdown("Verse", (), lambda value: self._set(verse=value))
         self.language = Dropdown("Language", _LANGUAGES, lambda value: self._set(language=value))
-        self.soloists = switch("Soloists", lambda on: self._set(soloists=on))
+        self.soloists = check_box("Soloists", lambda on: self._set(soloists=on))
         self.soloists.setToolTip("One singer to a part")
-        self.accompanied = switch("With organ", lambda on: self._set(accompanied=on))
+        self.accompanied = check_box("With organ", lambda on: self._set(accompanied=on))
         self.respell = button("Pronunciation…", lambda: PronunciationDialog(window).open())
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 6)

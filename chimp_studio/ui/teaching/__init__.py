@@ -1,8 +1,8 @@
-"""The Teach menu, the lane of figures and the panel that says why. Dialogs and panel load on first use."""
+"""Teaching in the window: its commands and the lane of figures. The dialogs load on first use."""
 
 from collections.abc import Callable
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from chimp_studio.document.figures import bass_alone
 from chimp_studio.document.pins import Edit
@@ -15,14 +15,16 @@ from chimp_studio.ui.teaching.figure_lane import FigureLane
 if TYPE_CHECKING:
     from chimp_studio.ui.studio import StudioWindow
 
+_MENU = "Tools/Mark and teach"
+
 
 def install(window: "StudioWindow") -> None:
     workspace, lane = window.workspace, FigureLane(window.timeline)
     lane.join()
     preferences.restore(window)
 
-    def made(name: str) -> Callable[[], Any]:
-        return lambda: resolve_name(f"{__name__}.{name}")(window)
+    def dialog(name: str) -> Callable[[], object]:
+        return lambda: resolve_name(f"{__name__}.{name}")(window).open()
 
     def type_figure() -> None:
         if window.view == "score":
@@ -49,45 +51,31 @@ def install(window: "StudioWindow") -> None:
     def figured() -> bool:
         return bool(workspace.score.figures)
 
-    window.add_panel("why", "Why", "why", made("why_panel:WhyPanel"))
     window.add_commands(
         [
-            Command("why", "&Why this chord?", lambda: window.show_panel("why"), "Teach", 0, ("Ctrl+I",)),
+            Command("open_answer", "&Open a pupil’s work…", lambda: window.documents.choose("mark"), _MENU),
+            Command("mark_folder", "&Mark a folder…", dialog("class_dialogs:MarkDialog"), _MENU),
+            Command("exercises", "Set &exercises…", dialog("class_dialogs:ExerciseDialog"), _MENU),
             Command(
                 "british",
                 "&British numerals",
                 lambda: preferences.use_letters(window, not window.chords.letters),
-                "Teach",
+                _MENU,
+                1,
                 checked=lambda: window.chords.letters,
             ),
             Command(
                 "marks_on_score",
                 "Marks on the &score",
                 lambda: preferences.draw_marks(window, not preferences.marks_drawn(window)),
-                "Teach",
+                _MENU,
                 1,
                 checked=lambda: preferences.marks_drawn(window),
             ),
-            Command(
-                "rules", "&Rules of marking…", lambda: made("rules_dialog:RulesDialog")().open(), "Teach", 1
-            ),
-            Command(
-                "mark_folder",
-                "&Mark a folder…",
-                lambda: made("class_dialogs:MarkDialog")().open(),
-                "Teach",
-                1,
-            ),
-            Command("figure", "Type a &figure", type_figure, "Teach", 2, ("Ctrl+Shift+G",)),
-            Command("realise", "Rea&lise the figures", realise, "Teach", 2, enabled=figured),
-            Command("figure_bass", "Fi&gure the bass", lambda: workspace.once_settled(figure), "Teach", 2),
-            Command("remove_figures", "Remo&ve the figures", remove, "Teach", 2, enabled=figured),
-            Command(
-                "exercises",
-                "Set &exercises…",
-                lambda: made("class_dialogs:ExerciseDialog")().open(),
-                "Teach",
-                3,
-            ),
+            Command("rules", "&Rules of marking…", dialog("rules_dialog:RulesDialog"), _MENU, 1),
+            Command("figure", "Type a &figure", type_figure, _MENU, 2, ("Ctrl+Shift+G",)),
+            Command("realise", "Rea&lise the figures", realise, _MENU, 2, enabled=figured),
+            Command("figure_bass", "Fi&gure the bass", lambda: workspace.once_settled(figure), _MENU, 2),
+            Command("remove_figures", "Remo&ve the figures", remove, _MENU, 2, enabled=figured),
         ]
     )

@@ -1,4 +1,4 @@
-"""The panel that says why a chord is there: what else could be, and where Bach does the same."""
+"""The page that says why a chord is there: what else could be, and where Bach does the same."""
 
 from dataclasses import replace
 
@@ -21,7 +21,7 @@ class WhyPanel(Panel):
         self.options = sentence_list("Chords that could stand here", self._hear_option)
         self.use = button("Use this chord", self._use, "tick")
         self.precedents = sentence_list("Where Bach does the same", self._hear_precedent)
-        self.add("Why this chord?", self.heading, self.sentence, "Could stand here: click to hear")
+        self.add(self.heading, self.sentence, "Could stand here: click to hear")
         self.column.addWidget(self.options, 1)
         self.add(self.use, "Bach does the same: click to hear")
         self.column.addWidget(self.precedents, 1)
@@ -29,8 +29,6 @@ class WhyPanel(Panel):
         self._score: Score | None = None
         self._asked: tuple[int, str, bool] | None = None
         self.use.setEnabled(False)
-        self.workspace.selected.connect(self.refresh_if_shown)
-        self.workspace.changed.connect(lambda: self.use.setEnabled(False))
 
     def refresh(self) -> None:
         workspace = self.workspace
@@ -39,6 +37,8 @@ class WhyPanel(Panel):
             workspace.analysis.rules,
             preferences.letters(self.main),
         )
+        if workspace.score is not self._score:
+            self.use.setEnabled(False)
         if not workspace.busy and (asked != self._asked or workspace.score is not self._score):
             self._asked, self._score, self.found = asked, workspace.score, None
             self.use.setEnabled(False)

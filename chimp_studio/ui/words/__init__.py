@@ -1,4 +1,4 @@
-"""The words in the window: their lane, their menu, their panels and their dialogs."""
+"""The words in the window: their lane, their commands and their dialogs."""
 
 from collections.abc import Callable
 from pkgutil import resolve_name
@@ -37,7 +37,9 @@ def install(window: MainWindow) -> WordsEditor:
     def item(
         name: str, text: str, run: Callable[[], object], group: int, *keys: str, needs_words: bool = False
     ) -> Command:
-        return Command(name, text, run, "Words", group, keys, enabled=has_words if needs_words else None)
+        return Command(
+            name, text, run, "Tools/Words", group, keys, enabled=has_words if needs_words else None
+        )
 
     window.add_commands(
         [
@@ -80,6 +82,4 @@ def install(window: MainWindow) -> WordsEditor:
         ]
     )
     controller.changed.connect(window.commands.refresh)
-    window.add_panel("words", "Words", "words", lambda: made("panel:WordsPanel"))
-    window.add_panel("wordplay", "Wordplay", "dice", lambda: made("wordplay:WordplayPanel"))
     return lane

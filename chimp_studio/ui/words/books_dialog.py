@@ -69,7 +69,7 @@ class BooksDialog(Dialog):
 
     def _finish(self, paths: list[str]) -> None:
         self._controller.add_books(paths)
-        self.main.show_panel("words")
+        self.main.show_panel("books")
         self.accept()
 
     def _fail(self, message: str) -> None:

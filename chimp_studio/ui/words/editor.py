@@ -107,7 +107,7 @@ class WordsEditor(WordsLane):
         parts = menu.addMenu("Ask for a part of speech")
         for part in PARTS:
             parts.addAction(part.capitalize(), partial(controller.hint, "part", part))
-        menu.addAction("Ask for a first letter or a rhyme…", lambda: self._window.show_panel("words"))
+        menu.addAction("Ask for a first letter or a rhyme…", lambda: self._window.show_panel("word_choice"))
         menu.addSeparator()
         lines = ("other_lines", "lines_like", "finish_line")
         names = (*lines, "rewrite_line", "rewrite_verse", "remove_verse") * bool(word) + (

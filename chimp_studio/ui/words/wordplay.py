@@ -9,18 +9,17 @@ from chimp_studio.text.language import catalogue
 from chimp_studio.text.spelling import split_list
 from chimp_studio.text.verse import Sentences
 from chimp_studio.ui.panels.panel import Panel
+from chimp_studio.ui.studio import StudioWindow
 from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, sentence_list
-from chimp_studio.ui.window import MainWindow
-from chimp_studio.ui.words.controller import WordsController
 from chimp_studio.ui.words.fields import MODEL_NAMES, Text
 
 _COUNT = 12
 
 
 class WordplayPanel(Panel):
-    def __init__(self, window: MainWindow, controller: WordsController) -> None:
+    def __init__(self, window: StudioWindow) -> None:
         super().__init__(window)
-        self.controller = controller
+        self.controller = controller = window.words.controller
         self._seed = 0
         self.items = Text("To remember", "Mercury Venus Earth Mars")
         self.template = Text("Template", "none, or: adjective noun verb")
