@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
+from chimp_studio.ui.garbage import collect_when_idle
 from chimp_studio.ui.studio import StudioWindow
 from chimp_studio.workspace import Workspace
 
@@ -45,6 +46,7 @@ def launch(workspace: Workspace, path: Path | None, log_fault: Callable[[BaseExc
     notifier = QSocketNotifier(signals.fileno(), QSocketNotifier.Type.Read, application)
     notifier.activated.connect(lambda: application.exit(128 + signals.recv(1)[0]))
     window = open_window(workspace, path)
+    collect_when_idle(window.timeline)
     sys.excepthook = lambda _kind, error, _trace: window.autosave.report_fault(log_fault(error))
     application.styleHints().colorSchemeChanged.connect(lambda: window.set_theme(window.theme))
     with signals, wakeup:

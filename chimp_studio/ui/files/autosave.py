@@ -1,7 +1,6 @@
 """Unsaved work is kept on disk, and offered back if the program did not close properly."""
 
 import os
-import secrets
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
@@ -54,7 +53,7 @@ class Autosave(QObject):
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
         # Earlier releases left their copies in a folder of this name.
-        self.copy = user_folder("rescue") / f"{secrets.token_hex(8)}.chimp"
+        self.copy = user_folder("rescue") / f"{os.urandom(8).hex()}.chimp"
         self._lock = _lock(self.copy)
         self._disk = ThreadPoolExecutor(1)
         self._warned = self._closed = False

@@ -1,7 +1,7 @@
 """Setting a class its exercises, and marking the answers. Each runs in a process that Cancel stops."""
 
 import os
-import secrets
+import random
 from pathlib import Path
 from typing import Any
 
@@ -163,7 +163,7 @@ class ExerciseDialog(_ClassDialog):
             "set_exercises",
             self._assignment(),
             names,
-            secrets.randbelow(2**31),
+            random.randrange(2**31),
             piece,
             folder,
             f".{self.kind.value}",
