@@ -1,1 +1,1 @@
-"""Numbered requests answered in another process; the latest wins."""
+"""Runs jobs in other processes. On each channel only the latest is answered."""

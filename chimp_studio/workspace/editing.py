@@ -1,4 +1,4 @@
-"""The Edit and Notes menus: edits to whatever is selected."""
+"""Edits to whatever is selected."""
 
 from collections.abc import Callable
 

@@ -265,7 +265,7 @@ class Workspace:
         self.warn(message)
 
     def _tell_of_requests(self, faults: list[Fault]) -> None:
-        more = f" Marks lists {len(faults) - 1} more that could not be kept." * (len(faults) > 1)
+        more = f" “Mark an exercise” lists {len(faults) - 1} more that could not be kept." * (len(faults) > 1)
         self.warn(f"{self.score.where(faults[0].tick).capitalize()}: {faults[0].sentence}{more}")
 
     def _follow_voices(self, old: Score) -> None:

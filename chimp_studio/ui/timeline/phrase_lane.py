@@ -68,7 +68,7 @@ class PhraseLane(Lane):
         self._beat = markings.beat_at(workspace.score, tick).start
         if self._held is None and self._on_key(point):
             workspace.select(markings.phrase_around(workspace.score, tick)[0])
-            workspace.say("The Selection panel sets this phrase’s key, and the Piece panel the piece’s.")
+            workspace.say("The page “Selection” sets this phrase’s key, and “Piece” the piece’s.")
         elif self._held is None:
             workspace.apply(markings.end_phrase(workspace.project, tick))
             self.update()
