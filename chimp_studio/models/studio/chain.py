@@ -1,22 +1,24 @@
 """The hidden layer: a shortlist of voicings for each beat, and the exact chain over them."""
 
 from functools import cache, lru_cache
+from operator import contains
 from typing import NamedTuple
 
 import numpy as np
 
 from chimp_studio.engine.trellis import Trellis
 from chimp_studio.harmony.sonorities import CLASS, Array, masks
+from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.protocol import REQUESTED, PinnedChord, SoftConstraint
 from chimp_studio.models.studio import lattice, moves, penalties, voicings
 from chimp_studio.models.studio.constraints import BeatConstraints, voice_cost
 from chimp_studio.models.studio.grid import Grid
 from chimp_studio.models.studio.lattice import Lattice
-from chimp_studio.models.studio.layout import Layout
+from chimp_studio.models.studio.layout import Domains, Layout
 from chimp_studio.models.studio.network import sharpened
-from chimp_studio.models.studio.sampling import shortlist, trellis_of
-from chimp_studio.models.studio.voicings import Pool, Pools
+from chimp_studio.models.studio.sampling import best_path, shortlist, trellis_of
+from chimp_studio.models.studio.voicings import CHORD, MASK, PITCHES, Pool, Pools
 from chimp_studio.models.studio.weights import FORBIDDEN, Weights, flag
 from chimp_studio.music import REST
 
@@ -24,6 +26,8 @@ WIDTH = 90  # voicings weighed on each beat; twice as many where the top voice i
 _LOOSELY_KEPT = 2  # below this closeness, old notes left under a new pin would often pass for a suspension
 _SPREAD = 0.7  # how far the heat map's shortlist is evened out over the pitches of its voice
 _PLAIN = -0.2  # from this ornament down there is seldom a note between the beats to resolve a discord
+_NO_SCORE = np.zeros(1, np.float32)
+_BIT = (1 << CLASS).astype(np.int16)  # of each pitch in a set of pitch classes
 
 
 class Choice(NamedTuple):
@@ -47,15 +51,14 @@ class ChordChain:
     """The hidden layer's weights, as they are looked up. If `strict`, the rules and the sliders apply too."""
 
     def __init__(self, prior: Weights, chain: Weights, costs: Costs, *, strict: bool) -> None:
-        self._prior, self._costs, self._strict = prior, costs, strict
+        self._costs, self._strict = costs, strict
+        self._factors = lru_cache(maxsize=64)(self._weigh_ratings)
         self.pools = lru_cache(maxsize=2)(lambda layout: Pools(prior, costs, layout))
         self.reweigh(chain)
 
     def reweigh(self, chain: Weights) -> None:
         self.moves = cache(lambda share: moves.expand(chain, self._costs, share if self._strict else None))
         self._weights = Weights(lattice.SHAPES, chain.vector.copy())
-        for name, table in self._prior.tables.items():
-            self._weights.tables[name] += table
 
     def shortlists(
         self,
@@ -65,110 +68,158 @@ class ChordChain:
         choice: Choice,
         rng: np.random.Generator | None,
     ) -> tuple[Lattice, Array]:
-        """Some voicings for each beat, the likeliest without `rng`; and their scores, less the learned."""
-        pools, charges = self.pools(layout), self._charges(grid, choice.closeness)
-        trust = self._costs["network"] * (1 - self._costs["adventure_doubt"] * np.maximum(grid.adventure, 0))
-        advice = choice.chords
-        if choice.conventional and advice is not None:
-            advice = sharpened(advice, self._costs, 1 - np.maximum(grid.adventure, 0))
+        """Some voicings for each beat, the likeliest without `rng`; and their scores, less the chain's own."""
+        pools, advice = self.pools(layout), choice.chords
+        boldness = np.maximum(grid.adventure, 0)
+        trust = self._costs["network"] * (1 - self._costs["adventure_doubt"] * boldness)
+        if advice is not None:
+            advice = sharpened(advice, self._costs, 1 - boldness) if choice.conventional else advice
+            advice = advice * trust.astype(np.float32)[:, None]
         heads, olds = grid.pitch[..., 0].tolist(), grid.was[..., 0].tolist()
-        widths, closeness = np.broadcast_to(choice.width, len(grid)).tolist(), choice.closeness.tolist()
-        pitches, heard_as, scores = [], [], []
-        for beat, key in enumerate(zip(grid.tonic.tolist(), grid.minor.tolist(), strict=True)):
-            pinned, free = constraints.pinned[beat], constraints.on_beat[beat]
-            domains = tuple(
-                (head,) if head > 0 else each for head, each in zip(heads[beat], free, strict=True)
-            )
-            core = pinned.core if pinned else 0
-            if max(map(len, domains)) == 1 and layout.size > 2:
-                pitches.append(np.array(domains))
-                heard_as.append([core or masks(pitches[-1])[0]])
-                scores.append([0.0])
-                continue
-            pool = pools.pool(*key, domains, core)
-            present = [head if head > 0 else old for head, old in zip(heads[beat], olds[beat], strict=True)]
-            if closeness[beat] > 0 and all(map(tuple.__contains__, domains, present)):
-                pool = pools.including(*key, pool, present, core)
-            score = -charges[beat].dot(pool.traits) - _missed(
-                pool, grid.pitch[beat, :, 0], pinned, constraints.soft[beat]
-            )
-            if advice is not None and not pinned:
-                score += np.float32(trust[beat]) * (advice[beat].take(pool.chord) - pool.share)
-            if choice.outside and not pinned:
-                score -= np.float32(self._costs["outside_mode"]) * (pool.mask & choice.outside > 0)
-            if closeness[beat]:
-                kept = pool.pitches == grid.was[beat, :, :1].astype(np.int8)
-                score += np.float32(closeness[beat]) * np.add.reduce(flag(kept), axis=0, dtype=np.int8)
-            priority = pool.prior + score
-            if choice.spread is not None:
-                best = np.full(128, FORBIDDEN, np.float32)
-                np.maximum.at(best, pool.pitches[choice.spread], priority)
-                priority -= _SPREAD * best[pool.pitches[choice.spread]]
-            wide = len(domains[0]) > 1 and closeness[beat] <= 0
-            index, gain = shortlist(priority, widths[beat] * (1 + wide), rng)
-            pitches.append(pool.pitches.take(index, axis=1))
-            heard_as.append(pool.mask[index])
-            scores.append(score[index] + gain)
-        found = Lattice(
-            layout, grid, np.concatenate(pitches, axis=1), np.concatenate(heard_as), [*map(len, scores)]
+        widths = [choice.width] * len(grid) if isinstance(choice.width, int) else choice.width.tolist()
+        settings = zip(
+            *(each.tolist() for each in (grid.adventure, grid.ornament, grid.breath, grid.closing)),
+            strict=True,
         )
-        return found, np.concatenate(scores, dtype=np.float32)
+        keys = zip(grid.tonic.tolist(), grid.minor.tolist(), strict=True)
+        notes, scores = [], []
+        for beat, (key, setting, closeness) in enumerate(
+            zip(keys, settings, choice.closeness.tolist(), strict=True)
+        ):
+            pinned, soft, fixed = constraints.pinned[beat], constraints.soft[beat], heads[beat]
+            free = constraints.on_beat[beat]
+            domains = tuple([(head,) if head > 0 else each for head, each in zip(fixed, free, strict=True)])
+            core = pinned.core if pinned else 0
+            if sum(map(len, domains)) == layout.size > 2:
+                notes.append(_only_voicing(domains, core))
+                scores.append(_NO_SCORE)
+                continue
+            pool, kept = pools.pool(*key, domains, core), None
+            if closeness:
+                present = [head if head > 0 else old for head, old in zip(fixed, olds[beat], strict=True)]
+                kept = _shared(pool, present)
+                if (
+                    closeness > 0
+                    and kept[kept.argmax()] < layout.size
+                    and all(map(contains, domains, present))
+                ):
+                    pool = pools.including(*key, pool, present, core)
+                    kept = _shared(pool, present)
+            advised = advice is not None and not pinned
+            stale = closeness * (0 < closeness < _LOOSELY_KEPT and any(fixed))
+            score = self._factors(*setting, stale, trust.item(beat) * advised).dot(pool.ratings)
+            if pinned or soft:
+                score -= _missed(pool, grid.pitch[beat, :, 0], pinned, soft)
+            if advice is not None and advised:
+                score += advice[beat].take(pool.notes[CHORD])
+            if choice.outside and not pinned:
+                score -= np.float32(self._costs["outside_mode"]) * (pool.notes[MASK] & choice.outside > 0)
+            if kept is not None:
+                score += np.float32(closeness) * kept
+            wide = len(domains[0]) > 1 and closeness <= 0
+            if choice.spread is None:
+                index, score = shortlist(score, widths[beat] * (1 + wide), rng)
+            else:
+                index = _spread(score, pool.notes[choice.spread], widths[beat] * (1 + wide))
+                score = score[index]
+            notes.append(pool.notes.take(index, axis=1))
+            scores.append(score)
+        listed = np.concatenate(notes, axis=1)
+        return Lattice(layout, grid, listed[PITCHES], listed[MASK], [*map(len, scores)]), np.concatenate(
+            scores
+        )
 
     def trellis(self, found: Lattice, unary: Array, constraints: BeatConstraints) -> Trellis:
-        scores = unary + self._weights.score(found.features(), 1)
-        which, voice, tail = found.tails(found.open)
-        if len(which):
-            scores += np.bincount(
-                which, self._weights.score(found.tail_features(which, voice, tail), 1), len(scores)
-            )
-        steps, (leaving, arriving), grid = [], found.keys(), found.grid
-        shares = np.where(grid.ornament <= _PLAIN, 1, self._costs["share_between_beats"]).tolist()
+        return trellis_of(*self._log_scores(found, unary, constraints))
+
+    def likeliest(self, found: Lattice, unary: Array, constraints: BeatConstraints) -> Array:
+        (steps, scores), (first, last) = (
+            self._log_scores(found, unary, constraints),
+            found.changeable().indices(len(found.grid))[:2],
+        )
+        path = np.zeros(len(scores), np.intp)
+        path[first : last + 1] = best_path(steps[first:last], scores[first : last + 1])
+        return path
+
+    def _log_scores(
+        self, found: Lattice, unary: Array, constraints: BeatConstraints
+    ) -> tuple[list[Array], list[Array]]:
+        """Of each step and of each beat's candidates."""
+        own, leaving, arriving = found.keys()
+        scores, grid = unary + np.add.reduce(self._weights.vector.take(own)), found.grid
+        steps, share, onsets = [], self._costs["share_between_beats"], grid.onset.tolist()
         # Where nothing is pinned, the same few steps recur.
-        known: dict[tuple[bytes, bytes, float], Array] = {}
-        for beat, (here, there) in enumerate(zip(found.parts, found.parts[1:], strict=False), 1):
-            before, after = leaving[:, here], arriving[:, there]
-            if (name := (before.tobytes(), after.tobytes(), shares[beat])) not in known:
-                known[name] = moves.score_moves(self.moves(shares[beat]), before, after)
-            steps.append(known[name].copy())
-            if grid.onset[beat]:
+        known: dict[tuple[bytes, bytes, bool], Array] = {}
+        for beat, ornament in enumerate(grid.ornament.tolist()[1:], 1):
+            here, there = found.parts[beat - 1 : beat + 1]
+            if there.stop - here.start == 2:
+                steps.append(_NO_SCORE[None])
+                continue
+            before, after, plain = leaving[:, here], arriving[:, there], ornament <= _PLAIN
+            if (name := (before.tobytes(), after.tobytes(), plain)) not in known:
+                known[name] = moves.score_moves(self.moves(1 if plain else share), before, after)
+            steps.append(known[name])
+            if onsets[beat]:
                 moved = found.pitches[:, here, None] != found.pitches[:, None, there]
-                steps[-1] += self._weights.score(found.mover_features(np.array([beat]), moved), 2)
+                steps[-1] = steps[-1] + self._weights.score(found.mover_features(np.array([beat]), moved), 2)
+        if penalties.has_fixed_tails(found):
+            which, voice, tail = found.tails(found.open)
+            tails = self._weights.score(found.tail_features(which, voice, tail), 1)
+            scores += np.bincount(which, tails, len(scores))
+            if self._strict:
+                penalties.charge_fixed_tails(found, self._costs, scores, steps)
         if self._strict:
             penalties.charge(found, constraints, self._costs, scores, steps)
-        return trellis_of(steps, [scores[part] for part in found.parts])
+        return steps, [scores[part] for part in found.parts]
 
-    def _charges(self, grid: Grid, closeness: Array) -> Array:
-        """Beat x trait."""
-        costs, charges = self._costs, np.zeros((len(grid), voicings.TRAITS), np.float32)
+    def _weigh_ratings(
+        self, adventure: float, ornament: float, breath: bool, closing: bool, stale: float, trust: float
+    ) -> Array:
+        """What each of a voicing's ratings counts for on one beat."""
+        costs, charges = self._costs, np.zeros(voicings.RATINGS, np.float32)
         if self._strict:
-            stale = (closeness > 0) & (closeness < _LOOSELY_KEPT) & grid.pitch[..., 0].any(axis=1)
-            charges[:, voicings.FAULTS] = 1
-            charges[:, voicings.COLOUR] = costs["colour"] - costs["adventure_colour"] * grid.adventure
-            charges[:, voicings.SUSPENSION] = (
-                np.clip(-penalties.floridity(grid, costs) / 2, 0, 2) + 2 * closeness * stale
+            charges[voicings.FAULTS] = 1
+            charges[voicings.COLOUR] = costs["colour"] - costs["adventure_colour"] * adventure
+            charges[voicings.SUSPENSION] = (
+                min(max(-penalties.floridity(ornament, costs) / 2, 0), 2) + 2 * stale
             )
-            charges[:, voicings.DISCORD] = costs["discord_at_breath"] * grid.breath
-            charges[:, voicings.UNREST] = grid.closing
-        return charges
+            charges[voicings.DISCORD] = costs["discord_at_breath"] * breath
+            charges[voicings.UNREST] = closing
+        charges[voicings.PRIOR], charges[voicings.SHARE] = -1, trust
+        return -charges
+
+
+def _only_voicing(domains: Domains, heard_as: int) -> Array:
+    """As a pool's notes."""
+    pitches = [pitch for (pitch,) in domains]
+    return np.array([*pitches, heard_as or mask_of(pitches), 0], np.int16)[:, None]
+
+
+def _shared(pool: Pool, pitches: list[int]) -> Array:
+    """How many of these pitches each voicing has."""
+    return np.add.reduce(flag(pool.notes[PITCHES] == np.array(pitches, np.int16)[:, None]), 0, np.int8)
+
+
+def _spread(scores: Array, pitches: Array, count: int) -> Array:
+    """A shortlist that is evened out over one voice's pitches."""
+    best, pitches = np.full(128, FORBIDDEN, np.float32), pitches.astype(np.intp)
+    np.maximum.at(best, pitches, scores)
+    return shortlist(scores - _SPREAD * best[pitches], count, None)[0]
 
 
 def _missed(pool: Pool, heads: Array, pinned: PinnedChord | None, soft: list[SoftConstraint]) -> Array:
     """What each voicing costs by the chords that were asked for."""
-    if not pinned and not soft:
-        return 0
-    total, size = np.zeros(len(pool.prior), np.float32), len(heads)
-    heard = pool.pitches[heads != REST] if (heads != REST).any() else pool.pitches
-    top, lowest = 1 << CLASS[heard[0]], 1 << CLASS[np.minimum.reduce(heard)]
+    total, size, pitches = np.zeros(pool.notes.shape[1], np.float32), len(heads), pool.notes[PITCHES]
+    heard = pitches[heads != REST] if 0 < np.count_nonzero(heads == REST) < size else pitches
+    top, lowest = _BIT.take(heard[0]), _BIT.take(np.minimum.reduce(heard))
     # Two voices only imply their chord.
-    sung = masks(heard) if size > 2 and (pinned or len(heard) < size) else pool.mask
+    sung = masks(heard) if size > 2 and (pinned or len(heard) < size) else pool.notes[MASK]
     if pinned:
         missing = np.bitwise_count(pinned.pattern.needed & ~sung) if size > 2 else 0
         total += REQUESTED * (missing + (lowest & pinned.pattern.bass == 0))
     for wanted in soft:
         if len(wanted.voices) < size:
-            total += sum(
-                voice_cost(wanted, pool.pitches[at], at == 0, at == size - 1) for at in wanted.voices
-            )
+            total += sum(voice_cost(wanted, pitches[at], at == 0, at == size - 1) for at in wanted.voices)
             continue
         cost = np.full(len(total), wanted.strength, np.float32)
         for pattern, price in wanted.choices:

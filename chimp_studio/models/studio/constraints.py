@@ -11,7 +11,7 @@ from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.protocol import REQUESTED, PinnedChord, Requests, SoftConstraint
 from chimp_studio.models.studio.grid import DOWNBEAT, FIRST, ONE, SECOND, Grid
-from chimp_studio.models.studio.layout import Layout
+from chimp_studio.models.studio.layout import Domains, Layout
 from chimp_studio.music import Score
 
 _LEANING = 2.0  # the cost of reaching a cadence's chord only within its beat: enough to prefer the plain way
@@ -20,24 +20,15 @@ _LEANING = 2.0  # the cost of reaching a cadence's chord only within its beat: e
 class BeatConstraints(NamedTuple):
     """For each beat: the pitches that a voice may sing in it and strike on it, and the chords asked for."""
 
-    singable: list[list[tuple[int, ...]]]
-    on_beat: list[list[tuple[int, ...]]]
+    singable: list[Domains]
+    on_beat: list[Domains]
     pinned: list[PinnedChord | None]
     soft: list[list[SoftConstraint]]
 
     @classmethod
     def of_ranges(cls, layout: Layout, count: int) -> "BeatConstraints":
-        singable, on_beat = ([list(layout.domains) for _ in range(count)] for _ in range(2))
-        return cls(singable, on_beat, [None] * count, [[] for _ in range(count)])
-
-    def singable_mask(self) -> Array:
-        """Beat x voice x pitch. The pitch axis has room for a figure that leaps off either end."""
-        rows: dict[tuple[int, ...], int] = {}
-        index = [[rows.setdefault(pitches, len(rows)) for pitches in beat] for beat in self.singable]
-        masks = np.zeros((len(rows), 140), bool)
-        for pitches, row in rows.items():
-            masks[row, pitches] = True
-        return masks[np.array(index)]
+        ranges = [layout.domains] * count
+        return cls(ranges, ranges.copy(), [None] * count, [[] for _ in range(count)])
 
 
 def gather(
@@ -57,7 +48,9 @@ def gather(
                 raise InputError(
                     f"The bans and links at {where} contradict the {name}’s range: they leave no pitch."
                 )
-            found.singable[beat][ban.voice] = found.on_beat[beat][ban.voice] = left or (ban.pitch,)
+            domains = list(found.singable[beat])
+            domains[ban.voice] = left or (ban.pitch,)
+            found.singable[beat] = found.on_beat[beat] = tuple(domains)
     for chord in requests.chords(start, end):
         for beat in beats[grid.between(chord.start, chord.end)]:
             if len(chord.voices) == layout.size:
@@ -65,10 +58,11 @@ def gather(
             else:
                 found.soft[beat].append(as_soft(chord))
     for beat, pinned in enumerate(found.pinned):
-        for voice, pitches in enumerate(found.on_beat[beat]) if pinned else ():
-            classes = pinned.pattern.bass if voice == layout.size - 1 else pinned.pattern.allowed  # type: ignore[union-attr]
-            found.on_beat[beat][voice] = (
+        if pinned:
+            allowed = [pinned.pattern.allowed] * (layout.size - 1) + [pinned.pattern.bass]
+            found.on_beat[beat] = tuple(
                 tuple(pitch for pitch in pitches if classes >> pitch % 12 & 1) or pitches
+                for pitches, classes in zip(found.on_beat[beat], allowed, strict=True)
             )
     for wanted in requests.cadences(start, end):
         for beat in beats[grid.between(wanted.start, wanted.end)]:

@@ -58,7 +58,7 @@ def critic_of(weights: Weights, found: Lattice, false_relation: float = 0.0) -> 
     def critic(beat: int, paths: Array) -> Array | None:
         if beat < 2 or not found.open[max(0, beat - 3) : beat + 1].any():
             return None
-        past = paths.T.take(befores[beat], axis=0) + found.offsets[befores[beat], None]
+        past = paths.T.take(befores[beat], axis=0) + np.array(found.offsets)[befores[beat], None]
         now = np.arange(*found.offsets[beat : beat + 2])
         return weights.score(_features(found, beat, past[..., None], now[None]), 2)
 

@@ -16,6 +16,7 @@ from chimp_studio.music import MODES, QUARTER, REST, Bar, Line, Note, PhraseEnd,
 # A beat's place: the piece's last three chords, a phrase's last three, the openings, and the rest.
 PLACES = 10
 FINAL, PENULT, ANTEPENULT, CLOSE, BEFORE_CLOSE, NEAR_CLOSE, FIRST, SECOND, OPENING, MIDDLE = range(PLACES)
+_CLOSES = np.isin(range(PLACES), (FINAL, CLOSE))
 # A beat's accent: weak, secondary and downbeat in duple time; then the three beats of triple time.
 ACCENTS = 6
 WEAK, SECONDARY, DOWNBEAT, ONE, TWO, THREE = range(ACCENTS)
@@ -82,7 +83,17 @@ class Grid:
 
     @property
     def closing(self) -> Array:
-        return (self.place == FINAL) | (self.place == CLOSE)
+        return _CLOSES[self.place]
+
+    @property
+    def before_close(self) -> Array:
+        closing = self.closing
+        return closing[self.shifted(1)] > closing
+
+    @property
+    def held(self) -> Array:
+        """Whether the top voice holds its note into each beat."""
+        return ((self.pitch[:, 0, 0] > 0) > self.struck[:, 0, 0]) | (self.onset == HOLDING)
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,8 @@
 """The candidate voicings of all the beats side by side, and the features of each."""
 
-from itertools import pairwise
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,8 +10,10 @@ from chimp_studio.harmony.rules import is_leap
 from chimp_studio.harmony.sonorities import CLASS, KIND, Array, analyse, masks
 from chimp_studio.harmony.vocabulary import FAMILIES, KINDS, SUSPENDED
 from chimp_studio.models.studio import moves, voicings
-from chimp_studio.models.studio.grid import ACCENTS, HOLDING, LENGTHS, ONSETS, PLACES, Grid
+from chimp_studio.models.studio.grid import ACCENTS, LENGTHS, ONSETS, PLACES, Grid
+from chimp_studio.models.studio.keys import Linear, keys_of
 from chimp_studio.models.studio.layout import PARTS, Layout
+from chimp_studio.models.studio.voicings import chord_number
 from chimp_studio.models.studio.weights import Features, flag
 from chimp_studio.music import MODES
 
@@ -35,6 +39,62 @@ SHAPES = (
 )
 
 
+class _Beat(NamedTuple):
+    """What the chain's features read of a beat."""
+
+    minor: Array
+    place: Array
+    accent: Array
+    held: Array
+    length: Array
+    mode: Array
+    closing: Array
+
+
+def _features(layout: Layout, at: voicings.Coordinates, thirds: Array, beat: _Beat) -> Features:
+    """`thirds` is the registers, in steps of three semitones."""
+    yield from at.features(layout, beat.minor)
+    chord, top, inversion = at.family * 12 + at.root, at.degrees[0], at.members[-1]
+    yield "place_chord", (beat.minor, beat.place, chord, inversion)
+    yield "place_kind", (beat.place, at.kind, inversion)
+    yield "place_soprano", (beat.minor, beat.place, top, chord)
+    yield "place_register", (beat.place, layout.part, thirds)
+    yield "accent_kind", (beat.accent, beat.held, at.kind, inversion)
+    yield "length_kind", (beat.length, at.kind, inversion)
+    yield "soprano_chord", (beat.minor, top, chord, inversion)
+    yield "mode_chord", (beat.mode, chord)
+
+
+@lru_cache(maxsize=8)
+def _key_finder(layout: Layout) -> Linear:
+    """Takes what `Lattice.keys` gives it."""
+
+    def keys(
+        beats: Array, thirds: Array, heights: Array, gaps: Array, roles: Array, *rest: Array
+    ) -> list[Array]:
+        size = len(_Beat._fields)
+        beat, following, joint = _Beat(*beats[:size]), _Beat(*beats[size:-1]), beats[-1]
+        (degrees, leaving_roles, family, root, inversion), at = rest[:5], voicings.Coordinates(*rest[5:])
+        setting = 4 * following.accent + 2 * following.held + following.closing
+        chord, onward = (
+            chord_number(family, root, inversion),
+            (joint, following.minor, setting, following.length),
+        )
+        return [
+            *keys_of(SHAPES, _features(layout, at, thirds, beat)),
+            *moves.leaving_keys(
+                layout, moves.Leaving(heights, degrees, leaving_roles, gaps, chord, root, *onward)
+            ),
+            *moves.arriving_keys(
+                layout, heights, roles, chord_number(at.family, at.root, at.members[-1]), at.root
+            ),
+        ]
+
+    voices = layout.size
+    heights = 2 * len(_Beat._fields) + 1, voices, voices, len(layout.upper), voices, voices, voices, 0, 0, 0
+    return Linear(keys, (*heights, *voicings.Coordinates.heights(voices)))
+
+
 class Lattice:
     """`beat` tells whose each candidate is, and `parts` has each beat's slice of them.
 
@@ -42,13 +102,12 @@ class Lattice:
     """
 
     def __init__(self, layout: Layout, grid: Grid, pitches: Array, heard_as: Array, sizes: list[int]) -> None:
-        self.layout, self.grid, self.open, self.heard_as = layout, grid, np.array(sizes) > 1, heard_as
-        self.offsets = np.cumsum([0, *sizes])
-        self.parts = [slice(*ends) for ends in pairwise(self.offsets.tolist())]
-        self.beat = beat = np.repeat(np.arange(len(grid)), sizes)
-        self.pitches, self.minor = pitches.astype(np.intp, "C"), grid.minor[beat]
-        self.chords = analyse(self.pitches, grid.tonic[beat], heard_as)
-        self.held = ((grid.pitch[:, 0, 0] > 0) & ~grid.struck[:, 0, 0]) | (grid.onset == HOLDING)
+        self.layout, self.grid, self.heard_as, self.sizes = layout, grid, heard_as, np.array(sizes)
+        self.offsets = list(accumulate(sizes, initial=0))
+        self.parts = list(map(slice, self.offsets, self.offsets[1:]))
+        self.beat, self.open = np.arange(len(sizes)).repeat(self.sizes), self.sizes > 1
+        self.pitches = pitches.astype(np.intp, "C")
+        self.chords = analyse(self.pitches, grid.tonic[self.beat], heard_as)
 
     @classmethod
     def of(cls, layout: Layout, grid: Grid, pitches: Array) -> "Lattice":
@@ -62,21 +121,46 @@ class Lattice:
             self.layout, self.grid, self.pitches.take(index, axis=1), self.heard_as[index], [1] * len(path)
         )
 
-    def features(self) -> Features:
-        grid, beat, chords, minor, layout = self.grid, self.beat, self.chords, self.minor, self.layout
-        yield from voicings.features(layout, self.pitches, chords, minor)
-        place, chord, top = grid.place[beat], chords.family * 12 + chords.root, chords.degrees[0]
-        yield "place_chord", (minor, place, chord, chords.inversion)
-        yield "place_kind", (place, chords.kind, chords.inversion)
-        yield "place_soprano", (minor, place, top, chord)
-        yield (
-            "place_register",
-            (place, layout.part, np.minimum(np.maximum(self.pitches + layout.shift, 0), 127) // 3),
+    def changeable(self) -> slice:
+        """The beats from the one before the first that is open up to the last that is."""
+        beats = self.open.nonzero()[0].tolist()
+        return slice(max(0, beats[0] - 1), beats[-1] + 1) if beats else slice(0, 0)
+
+    def keys(self) -> tuple[Array, Array, Array]:
+        """Each candidate's keys: of its own features, of the moves that leave it, and of those that arrive."""
+        grid, layout, pitches, chords = self.grid, self.layout, self.pitches, self.chords
+        after, beats, at = grid.shifted(1), self._beats(), voicings.Coordinates.of(layout, pitches, chords)
+        following = beats.take(after, axis=1)
+        joint = np.where(grid.breath, moves.BREATH, moves.CADENCE * following[-1:])
+        # A move into a new key is heard in that key.
+        tonic = grid.tonic[after]
+        heard = (
+            analyse(pitches, tonic[self.beat], self.heard_as)
+            if np.count_nonzero(tonic - grid.tonic)
+            else chords
         )
-        yield "accent_kind", (grid.accent[beat], flag(self.held)[beat], chords.kind, chords.inversion)
-        yield "length_kind", (grid.length[beat], chords.kind, chords.inversion)
-        yield "soprano_chord", (minor, top, chord, chords.inversion)
-        yield "mode_chord", (grid.mode[beat], chord)
+        keys = _key_finder(layout)(
+            self.beat.shape,
+            np.concatenate((beats, following, joint)).repeat(self.sizes, axis=1),
+            at.registers // 3,
+            layout.height.take(pitches + layout.row),
+            moves.pair_gaps(layout, pitches),
+            chords.roles,
+            np.where(grid.breath[self.beat], moves.AFTER_BREATH, heard.degrees),
+            heard.roles,
+            heard.family,
+            heard.root,
+            heard.inversion,
+            *at,
+        )
+        each = layout.size + len(layout.upper) + 2
+        return keys[: -2 * each], keys[-2 * each : -each], keys[-each:]
+
+    def _beats(self) -> Array:
+        grid = self.grid
+        return np.array(
+            _Beat(grid.minor, grid.place, grid.accent, grid.held, grid.length, grid.mode, grid.closing)
+        )
 
     def tails(self, among: Array | bool = True) -> tuple[Array, Array, Array]:
         """Each candidate under a fixed note off one of these beats, with that note's voice and pitch."""
@@ -107,25 +191,12 @@ class Lattice:
         count = np.minimum(np.add.reduce(flag(moved)), PARTS)
         yield "movers", (self.grid.onset[beat], flag(self.grid.length[beat] == 1), flag(moved[0]), count)
 
-    def keys(self) -> tuple[Array, Array]:
-        """Each candidate's keys for the moves that leave it and for those that arrive at it."""
-        grid, layout = self.grid, self.layout
-        after = grid.shifted(1)[self.beat]
-        joint = np.where(grid.breath[self.beat], moves.BREATH, moves.CADENCE * grid.closing[after])
-        setting = (grid.accent * 4 + 2 * self.held + grid.closing)[after]
-        # A move into a new key is heard in that key.
-        one_key = (grid.tonic == grid.tonic[0]).all()
-        heard = self.chords if one_key else analyse(self.pitches, grid.tonic[after], self.heard_as)
-        leaving = moves.leaving_keys(
-            layout, self.pitches, heard, grid.minor[after], joint, setting, grid.length[after]
-        )
-        return leaving, moves.arriving_keys(layout, self.pitches, self.chords)
-
     def path_features(self) -> Features:
         """All the chain's features of a lattice with one candidate on each beat."""
-        leaving, arriving = self.keys()
+        _, leaving, arriving = self.keys()
+        at = voicings.Coordinates.of(self.layout, self.pitches, self.chords)
         beat = self.grid.onset[1:].nonzero()[0] + 1
-        yield from self.features()
+        yield from _features(self.layout, at, at.registers // 3, _Beat(*self._beats()))
         yield from moves.features(self.layout, leaving[:, :-1] + arriving[:, 1:])
         yield from self.tail_features(*self.tails())
         yield from self.mover_features(beat, self.pitches[:, beat] != self.pitches[:, beat - 1])

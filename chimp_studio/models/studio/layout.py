@@ -28,7 +28,8 @@ _HAND_GAPS = {1: (0, 12), 2: (0, 16), 3: (0, 12)}  # at a keyboard, each hand ha
 class Layout:
     """Columns have a row for each voice. `upper` and `lower` list the pairs of voices.
 
-    `shift` moves a voice's pitch into its part's register, and `height` is its place within its reach.
+    By a voice's `row` plus its pitch, `register` is that pitch as its part would have it, and `height` is its
+    place within the voice's reach.
     """
 
     def __init__(self, choir: Choir) -> None:
@@ -39,9 +40,10 @@ class Layout:
         self.pair = _PAIR[self.part[self.upper], self.part[self.lower]]
         gaps = _CROWDED_GAPS if self.size > PARTS else _HAND_GAPS if choir[0].role == KEYBOARD else _GAPS
         self.gaps = [gaps[part] for part in parts[1:]]
-        self.shift = np.array(
+        shift = np.array(
             [[round(SATB[part].middle - voice.middle)] for part, voice in zip(parts, choir, strict=True)]
         )
+        self.row, self.register = 128 * self.voice, np.clip(np.arange(128) + shift, 0, 127)
         lowest = [round(voice.middle) - REACH // 2 for voice in choir]
         above = np.arange(128) - np.array(lowest)[:, None]
         self.height = np.clip(above, CLASS[above], REACH - 11 + CLASS[above])

@@ -193,9 +193,9 @@ class Studio:
         if style.costs["outside_mode"] and (grid.tonic == grid.tonic[0]).all() and is_modal(score, middle):
             choice = choice._replace(outside=EVERY_CLASS & ~mask_of(score.key_at(middle).scale))
         found, unary = style.chain.shortlists(layout_of(score.choir), grid, constraints, choice, rng)
-        trellis = style.chain.trellis(found, unary, constraints)
         if rng is None:
-            return found.along(trellis.likeliest())
+            return found.along(style.chain.likeliest(found, unary, constraints))
+        trellis = style.chain.trellis(found, unary, constraints)
         judge = critic.critic_of(style.layers["critic"], found, style.costs["false-relation"])
         guard = voicing_guard(self._controls, score, found)
         return found.along(trellis.particles(judge, critic.PARTICLES, rng, guard))
@@ -210,16 +210,15 @@ class Studio:
     ) -> list[list[Note]]:
         """Lines over all the beats, which agree with the fixed notes at every point."""
         constraints = gather(score, requests, layout_of(score.choir), grid, self._style.costs)
-        for beat in (choice.closeness >= _HOLD).nonzero()[0]:
-            for voice, pitch in enumerate(grid.was[beat, :, 0].tolist()):
-                if pitch in constraints.on_beat[beat][voice]:
-                    constraints.on_beat[beat][voice] = (pitch,)
+        for beat in (choice.closeness >= _HOLD).nonzero()[0].tolist():
+            present = zip(grid.was[beat, :, 0].tolist(), constraints.on_beat[beat], strict=True)
+            constraints.on_beat[beat] = tuple([(old,) if old in free else free for old, free in present])
         # Under a symbol the voices hold its tones.
-        under_symbol = np.array([bool(chord and chord.symbol) for chord in constraints.pinned])
-        grid = replace(grid, room=np.where(under_symbol, 1, grid.room))
+        if any(under_symbol := [bool(chord and chord.symbol) for chord in constraints.pinned]):
+            grid = replace(grid, room=np.where(under_symbol, 1, grid.room))
         path = self._voicings(score, grid, constraints, choice, rng)
         closeness = np.minimum(_FIGURE_CLOSENESS * choice.closeness, _FIRMEST_FIGURE)
-        pitch, struck = self._style.figuration.write(path, constraints.singable_mask(), closeness, rng)
+        pitch, struck = self._style.figuration.write(path, constraints.singable, closeness, rng)
         # Where the tune has no new syllable, a voice that keeps its pitch holds it.
         struck[..., 0] &= ~((grid.onset == HOLDING) & ~grid.breath[grid.shifted(-1)])[:, None]
         struck[..., 0] = np.where(grid.pitch[..., 0] > 0, grid.struck[..., 0], struck[..., 0])

@@ -7,16 +7,17 @@ pair of voices, and two for the chords.
 
 from collections.abc import Callable
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from chimp_studio.harmony import rules
-from chimp_studio.harmony.sonorities import CLASS, Array, Chords
+from chimp_studio.harmony.sonorities import CLASS, Array
 from chimp_studio.harmony.vocabulary import DOMINANT, MAJOR, MINOR
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.studio.grid import ACCENTS, LENGTHS
 from chimp_studio.models.studio.layout import BASS, PAIRS, PARTS, REACH, TOP, Layout
-from chimp_studio.models.studio.voicings import CHORDS, chord_numbers
+from chimp_studio.models.studio.voicings import CHORDS
 from chimp_studio.models.studio.weights import Features, Weights, clipped, flag, flat_index, leap_class
 
 # How one beat is joined to the next: within a phrase, after a breath, or into a phrase's last chord.
@@ -24,7 +25,9 @@ JOINTS = 3
 ONWARD, BREATH, CADENCE = range(JOINTS)
 SETTINGS = ACCENTS * 4  # a beat's accent, whether the tune holds into it, and whether it closes a phrase
 _STEPS = 2 * REACH + 1
-_AFTER_BREATH = 12  # in place of a degree
+AFTER_BREATH = 12  # in place of a degree
+# By the gap between two voices: itself within the octave, or else 12 and its class.
+_PAIR_GAP = np.r_[:12, 12 + np.r_[12:128, -128:0] % 12]
 _UPPER_PART, _LOWER_PART = np.triu_indices(PARTS, 1)
 
 SHAPES = {
@@ -47,7 +50,7 @@ SHAPES = {
 
 
 def _voice(part: Array, minor: Array, degree: Array, role: Array, next_role: Array, move: Array) -> Features:
-    step, breath = clipped(move - REACH, 12), flag(degree == _AFTER_BREATH)
+    step, breath = clipped(move - REACH, 12), flag(degree == AFTER_BREATH)
     yield "step", (part, breath, step)
     yield "degree_step", (minor, degree, step)
     yield "voice_degree_step", (part, minor, degree, step)
@@ -112,7 +115,7 @@ def expand(weights: Weights, costs: Costs, tendencies: float | None) -> Array:
 def _rule_costs(block: Callable, axes: tuple[Array, ...], costs: Costs, tendencies: float) -> Array:
     if block is _voice:
         part, minor, degree, role, next_role, move = axes
-        step, top, bass, sung_on = move - REACH, part == TOP, part == BASS, degree != _AFTER_BREATH
+        step, top, bass, sung_on = move - REACH, part == TOP, part == BASS, degree != AFTER_BREATH
         departure = rules.Departure(step, role, degree % 12, CLASS[step + role - next_role], minor, top, bass)
         tendency = rules.cost(rules.DEPARTURES, costs, departure) * sung_on
         tendency += rules.cost(rules.ARRIVALS, costs, rules.Arrival(step, next_role, bass))
@@ -134,38 +137,46 @@ def _rule_costs(block: Callable, axes: tuple[Array, ...], costs: Costs, tendenci
     return 0
 
 
-def leaving_keys(
-    layout: Layout, pitches: Array, chords: Chords, minor: Array, joint: Array, setting: Array, length: Array
-) -> Array:
-    """For each voicing, a row for each look-up. All after `chords` is about the beat that it leads to."""
-    back, upper, lower = REACH - layout.height[layout.voice, pitches], layout.upper, layout.lower
-    degree, gap = np.where(joint == BREATH, _AFTER_BREATH, chords.degrees), pitches[upper] - pitches[lower]
-    gap = np.where((gap >= 0) & (gap < 12), gap, 12 + CLASS[gap])
-    return _keys(
-        (layout.part, minor, degree, chords.roles, 0, back),
-        (layout.pair, gap, back[upper], back[lower]),
-        (joint, minor, chord_numbers(chords), 0),
-        (setting, length, 11 - chords.root, back[-1]),
-        offsets=True,
+class Leaving(NamedTuple):
+    """All that the keys of the moves from a voicing are linear in. `chord` is its number among CHORDS."""
+
+    heights: Array
+    degrees: Array
+    roles: Array
+    gaps: Array
+    chord: Array
+    root: Array
+    joint: Array
+    minor: Array
+    setting: Array
+    length: Array
+
+
+def pair_gaps(layout: Layout, pitches: Array) -> Array:
+    return _PAIR_GAP.take(pitches.take(layout.upper, axis=0) - pitches.take(layout.lower, axis=0))
+
+
+def leaving_keys(layout: Layout, at: Leaving) -> list[Array]:
+    """A row for each look-up. The last three fields are about the beat that the voicing leads to."""
+    back = REACH - at.heights
+    keys = _keys(
+        (layout.part, at.minor, at.degrees, at.roles, 0, back),
+        (layout.pair, at.gaps, back[layout.upper], back[layout.lower]),
+        (at.joint, at.minor, at.chord, 0),
+        (at.setting, at.length, 11 - at.root, back[-1]),
     )
+    return [key + offset for key, offset in zip(keys, _OFFSETS.values(), strict=True)]
 
 
-def arriving_keys(layout: Layout, pitches: Array, chords: Chords) -> Array:
-    height = layout.height[layout.voice, pitches]
-    pairs = height[layout.upper], height[layout.lower]
-    return _keys(
-        (chords.roles, height), pairs, (chord_numbers(chords),), (chords.root, height[-1]), offsets=False
-    )
+def arriving_keys(layout: Layout, heights: Array, roles: Array, chord: Array, root: Array) -> list[Array]:
+    pairs = heights[layout.upper], heights[layout.lower]
+    return _keys((roles, heights), pairs, (chord,), (root, heights[-1]))
 
 
-def _keys(*coordinates: tuple[Array, ...], offsets: bool) -> Array:
+def _keys(*coordinates: tuple[Array, ...]) -> list[Array]:
     """From the last few coordinates in each block."""
-    return np.vstack(
-        [
-            flat_index(shape[-len(where) :], where) + _OFFSETS[block] * offsets
-            for (block, shape), where in zip(_BLOCKS.items(), coordinates, strict=True)
-        ]
-    )
+    blocks = zip(_BLOCKS.values(), coordinates, strict=True)
+    return [flat_index(shape[-len(where) :], where) for shape, where in blocks]
 
 
 def score_moves(table: Array, leaving: Array, arriving: Array) -> Array:

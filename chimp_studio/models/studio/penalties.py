@@ -1,34 +1,45 @@
 """Charges the chain for rules that reach beyond its voicings: to rests, and to fixed notes off the beat."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from chimp_studio.harmony import rules
 from chimp_studio.harmony.sonorities import CLASS, Array
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.studio.constraints import BeatConstraints
-from chimp_studio.models.studio.grid import Grid
 from chimp_studio.models.studio.lattice import Lattice
 from chimp_studio.music import REST
 
 
-def floridity(grid: Grid, costs: Costs) -> Array:
+def floridity(ornament: Array, costs: Costs) -> Array:
     """What each note off the beat gains by the ornament slider."""
-    plain = costs["plain_note"] + costs["plainest_note"] * grid.ornament**2
-    return grid.ornament * np.where(grid.ornament < 0, plain, costs["florid_note"])
+    plain = costs["plain_note"] + costs["plainest_note"] * ornament**2
+    return ornament * ((ornament < 0) * plain + (ornament > 0) * costs["florid_note"])
+
+
+def has_fixed_tails(found: Lattice) -> bool:
+    """Whether a fixed note begins off a beat where that could bear on a choice."""
+    beats, grid = found.changeable(), found.grid
+    return bool(np.count_nonzero(grid.pitch[beats, :, 1:] * grid.struck[beats, :, 1:]))
 
 
 def charge(
     found: Lattice, constraints: BeatConstraints, costs: Costs, scores: Array, steps: list[Array]
 ) -> None:
-    """Change, in place, the log scores of the candidates and of the steps between them."""
-    chosen = np.array([chord is not None for chord in constraints.pinned])
-    scores -= _unresolvable(found, costs, ~chosen) + _unheard(found, costs) + _false_relations(found, costs)
-    _charge_fixed_tails(found, costs, scores, steps)
-    for beat in (chosen[1:] & chosen[:-1]).nonzero()[0]:
-        chord, (here, there) = constraints.pinned[beat], found.parts[beat : beat + 2]
-        if chord and chord.symbol and chord is constraints.pinned[beat + 1]:
+    """Change the log scores of the candidates in place, and replace those of the steps between them."""
+    beats, pitch = found.changeable(), found.grid.pitch
+    if np.count_nonzero(pitch[beats, :, -1] * pitch[found.grid.shifted(1)[beats], :, 0]):
+        scores -= _unresolvable(found, costs, np.array([chord is None for chord in constraints.pinned]))
+    if np.count_nonzero(pitch[beats] == REST):
+        scores -= _unheard(found, costs)
+    for beat, (chord, following) in enumerate(pairwise(constraints.pinned)):
+        if chord and chord.symbol and chord is following:
+            here, there = found.parts[beat : beat + 2]
             moved = found.pitches[:, here, None] != found.pitches[:, None, there]
-            steps[beat] -= costs["moving_under_symbol"] * moved.sum(axis=0)
+            steps[beat] = steps[beat] - np.float32(costs["moving_under_symbol"]) * moved.sum(
+                axis=0, dtype=np.int8
+            )
 
 
 def _unresolvable(found: Lattice, costs: Costs, among: Array) -> Array:
@@ -51,8 +62,6 @@ def _unresolvable(found: Lattice, costs: Costs, among: Array) -> Array:
 def _unheard(found: Lattice, costs: Costs) -> Array:
     """The chord must be whole without the voices that rest."""
     resting = (found.grid.pitch[..., 0] == REST).T
-    if not resting.any():
-        return 0
     heard = np.bitwise_or.reduce(np.where(resting[:, found.beat], 0, 1 << found.chords.degrees), axis=0)
     return (
         costs["unheard_tone"] * np.bitwise_count(found.chords.mask & ~heard) * resting.any(axis=0)[found.beat]
@@ -73,8 +82,9 @@ def _false_relations(found: Lattice, costs: Costs) -> Array:
     return costs["chromatic-clash"] * over + costs["false_relation_before"] * before
 
 
-def _charge_fixed_tails(found: Lattice, costs: Costs, scores: Array, steps: list[Array]) -> None:
+def charge_fixed_tails(found: Lattice, costs: Costs, scores: Array, steps: list[Array]) -> None:
     """Fixed notes off the beat reach back into the chain: the way to them and from them must be good."""
+    scores -= _false_relations(found, costs)
     grid, layout, pitches = found.grid, found.layout, found.pitches
     pitch, upper, lower = grid.pitch, layout.upper, layout.lower
     tails = (pitch[..., -1] > 0) & (pitch[..., -1] != pitch[..., 0])
@@ -94,7 +104,7 @@ def _charge_fixed_tails(found: Lattice, costs: Costs, scores: Array, steps: list
             )
         if beat == len(steps):
             break
-        there = pitches[:, found.parts[beat + 1]]
+        there, steps[beat] = pitches[:, found.parts[beat + 1]], steps[beat].copy()
         for voice in voices[pitch[beat + 1, voices, 0] <= 0]:
             steps[beat] -= effort(beat, voice, pitch[beat, voice, -1], there[voice])
         last = np.where(tails[beat, :, None], pitch[beat, :, -1:], here)

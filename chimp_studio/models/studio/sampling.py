@@ -1,11 +1,9 @@
-"""Keeps a shortlist of each beat's candidates, and makes a trellis of their log scores."""
+"""Keeps a shortlist of each beat's candidates, and finds a path through their log scores."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
-from chimp_studio.engine.steps import BEST, DenseStep, Semiring
 from chimp_studio.engine.trellis import Trellis
 from chimp_studio.harmony.sonorities import Array
 
@@ -13,48 +11,44 @@ _FAINTEST = -200  # nats; a product of a few such weights is still a double
 
 
 def shortlist(scores: Array, count: int, rng: np.random.Generator | None) -> tuple[Array, Array]:
-    """Priority sampling along the last axis: `count` indices, and what to add to their log scores.
+    """Priority sampling along the last axis: `count` indices, and their log scores as they now stand.
 
     A candidate stays with probability min(1, weight / threshold) and then weighs at least the threshold,
     so every candidate keeps its expected weight. Without `rng` the best stay, unchanged.
     """
     size = scores.shape[-1]
     if size <= count:
-        return np.broadcast_to(np.arange(size), scores.shape), np.zeros(scores.shape, np.float32)
+        return np.broadcast_to(np.arange(size), scores.shape), scores
     keys = scores if rng is None else scores + rng.standard_exponential(scores.shape, np.float32)
-    order = np.argpartition(keys, size - count - 1, axis=-1)[..., size - count - 1 :]
-    kept = order[..., 1:]
-    if rng is None:
-        return kept, np.zeros(kept.shape, np.float32)
-    threshold = np.take_along_axis(keys, order[..., :1], -1)
-    return kept, np.maximum(threshold - np.take_along_axis(scores, kept, -1), 0)
+    places = order = keys.argpartition(size - count - 1)[..., size - count - 1 :]
+    if scores.ndim > 1:
+        places = order + np.arange(0, scores.size, size).reshape(*scores.shape[:-1], 1)
+    kept = scores.take(places[..., 1:])
+    return order[..., 1:], kept if rng is None else np.maximum(kept, keys.take(places[..., :1]))
 
 
 def exponential(scores: Array, axes: tuple[int, ...] | None = None) -> Array:
     """Weights in proportion to exp(scores). A broken rule stays possible, however unlikely."""
-    return np.exp(np.maximum(scores - scores.max(axis=axes, keepdims=True), _FAINTEST), dtype=np.float64)
+    best = np.maximum.reduce(scores, axes, keepdims=True)
+    return np.exp(np.maximum(scores - best, _FAINTEST), dtype=np.float64)
 
 
-class _LogStep(DenseStep):
-    """Given as log scores, which is how the likeliest path needs it."""
-
-    def __init__(self, logs: Array) -> None:
-        self._logs, self.shape = logs, logs.shape
-
-    @cached_property
-    def matrix(self) -> Array:  # type: ignore[override]
-        return exponential(self._logs)
-
-    def pull_in(self, semiring: Semiring, ahead: Array) -> Array:
-        if semiring is BEST:
-            return np.maximum.reduce(self._logs + ahead, axis=1)
-        return super().pull_in(semiring, ahead)
-
-    def best(self, state: int, ahead: Array) -> int:
-        return int((self._logs[state] + ahead).argmax())
+def best_path(steps: Sequence[Array], scores: Sequence[Array]) -> Array:
+    """Viterbi's, from the log scores of each beat's candidates and of the steps between them."""
+    ahead, totals = scores[-1], []
+    for step, score in zip(steps[::-1], scores[-2::-1], strict=True):
+        totals.append(step + ahead)
+        ahead = np.maximum.reduce(totals[-1], 1) + score
+    path = [ahead.argmax()]
+    for total in reversed(totals):
+        path.append(total[path[-1]].argmax())
+    return np.array(path)
 
 
 def trellis_of(steps: Sequence[Array], scores: Sequence[Array]) -> Trellis:
-    """From the log scores of each beat's candidates and of the steps between them."""
-    onward = [_LogStep(step + score) for step, score in zip(steps, scores[1:], strict=True)]
+    """From the same log scores."""
+    if isinstance(steps, np.ndarray):
+        onward = list(exponential(steps + np.asarray(scores)[1:, None], (1, 2)))
+    else:
+        onward = [exponential(step + score) for step, score in zip(steps, scores[1:], strict=True)]
     return Trellis(onward, [exponential(scores[0]), *[None] * len(onward)])

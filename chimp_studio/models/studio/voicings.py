@@ -36,9 +36,12 @@ SHAPES = {
     "degree": (2, PARTS, 12),
 }
 CHORDS = FAMILIES * 12 * 4  # by family, root and inversion
-# What a beat's setting may charge a voicing for: the rows of `Pool.traits`.
-TRAITS = 5
-FAULTS, COLOUR, SUSPENSION, UNREST, DISCORD = range(TRAITS)
+# The rows of `Pool.ratings`: what a beat's setting may charge a voicing for; then its log prior, and the log
+# of its chord's share in the prior of the whole pool.
+RATINGS = 7
+FAULTS, COLOUR, SUSPENSION, UNREST, DISCORD, PRIOR, SHARE = range(RATINGS)
+# The rows of `Pool.notes`: the pitches; the pitch classes that they are heard as; their number among CHORDS.
+PITCHES, MASK, CHORD = slice(-2), -2, -1
 
 _ENOUGH = 60  # where fewer voicings than this are well spaced, or have a name, the others are listed too
 _MOST = 400_000  # listed at once; only strange pins come near
@@ -53,49 +56,82 @@ _PART_OF_CHORD = np.zeros(len(KIND), bool)
 _PART_OF_CHORD[(_NAMED[:, None] & np.arange(len(KIND))).ravel()] = True
 # What two voices may imply: any triad, or a dominant seventh.
 _IMPLIED = _NAMED[KIND[_NAMED] <= 4]
-_DIGITS = 128 ** np.arange(6)
+_CLIPPED_GAP = np.clip(np.r_[:128, -128:0] + 6, 0, 35)
+_DIGITS = 12 ** np.arange(PARTS)
+
+
+def _least_doubled() -> Array:
+    """By four degrees or roles as the digits of a number: the least that occurs twice, or 12."""
+    digits, (upper, lower) = np.indices((12,) * PARTS, np.int8).reshape(PARTS, -1), np.triu_indices(PARTS, 1)
+    return np.where(digits[upper] == digits[lower], digits[upper], np.int8(12)).min(axis=0)
+
+
+_DOUBLED = _least_doubled()
 
 
 class Pool(NamedTuple):
-    """Voicings on the last axis.
+    """Voicings on the last axis."""
 
-    `mask` is the pitch classes that each is heard as, `chord` its number among CHORDS, and `share` the log of
-    that chord's part in the prior of the whole pool. `name` is its pitches as the digits of one number.
-    """
-
-    pitches: Array
-    mask: Array
-    chord: Array
-    prior: Array
-    share: Array
-    traits: Array
-    name: Array
+    notes: Array
+    ratings: Array
 
     def take(self, index: Array) -> "Pool":
-        return Pool(*(column.take(index, -1) for column in self))
+        return Pool(self.notes.take(index, axis=1), self.ratings.take(index, axis=1))
 
 
-def chord_numbers(chords: Chords) -> Array:
-    return (chords.family * 12 + chords.root) * 4 + chords.inversion
+class Coordinates(NamedTuple):
+    """All that the features of a voicing are linear in."""
+
+    degrees: Array
+    registers: Array
+    members: Array
+    gaps: Array
+    kind: Array
+    family: Array
+    root: Array
+    doubled_role: Array
+    doubled_degree: Array
+
+    @classmethod
+    def of(cls, layout: Layout, pitches: Array, chords: Chords) -> "Coordinates":
+        registers, gaps = (
+            layout.register.take(pitches + layout.row),
+            _CLIPPED_GAP.take(pitches[:-1] - pitches[1:]),
+        )
+        role, degree = (
+            _DOUBLED[_DIGITS.dot(each)] if layout.size == PARTS else 0
+            for each in (chords.roles, chords.degrees)
+        )
+        members = MEMBER.take(chords.roles)
+        return cls(
+            chords.degrees, registers, members, gaps, chords.kind, chords.family, chords.root, role, degree
+        )
+
+    @staticmethod
+    def heights(voices: int) -> tuple[int, ...]:
+        return voices, voices, voices, voices - 1, 0, 0, 0, 0, 0
+
+    def features(self, layout: Layout, minor: Array | int) -> Features:
+        inversion = self.members[-1]
+        yield "chord", (minor, self.kind, self.root, inversion)
+        yield "kind", (self.kind, inversion)
+        yield "family", (minor, self.family, self.root)
+        yield "gap", (layout.part[1:] - 1, self.gaps)
+        yield "register", (layout.part, self.registers)
+        yield "degree", (minor, layout.part, self.degrees)
+        if layout.size == PARTS:
+            yield "members", (self.kind, *self.members)
+            yield "doubled", (self.family, inversion, self.doubled_role)
+            yield "doubled_degree", (minor, self.doubled_degree)
+            yield "upper_gaps", (self.gaps[0], self.gaps[1])
+
+
+def chord_number(family: Array, root: Array, inversion: Array) -> Array:
+    return (family * 12 + root) * 4 + inversion
 
 
 def features(layout: Layout, pitches: Array, chords: Chords, minor: Array | int) -> Features:
-    gaps = np.minimum(np.maximum(pitches[:-1] - pitches[1:] + 6, 0), 35)
-    yield "chord", (minor, chords.kind, chords.root, chords.inversion)
-    yield "kind", (chords.kind, chords.inversion)
-    yield "family", (minor, chords.family, chords.root)
-    yield "gap", (layout.part[1:] - 1, gaps)
-    yield "register", (layout.part, np.minimum(np.maximum(pitches + layout.shift, 0), 127))
-    yield "degree", (minor, layout.part, chords.degrees)
-    if layout.size == PARTS:
-        doubled = chords.degrees[layout.upper] == chords.degrees[layout.lower]
-        role, degree = (
-            np.where(doubled, each[layout.upper], 12).min(axis=0) for each in (chords.roles, chords.degrees)
-        )
-        yield "members", (chords.kind, *MEMBER[chords.roles])
-        yield "doubled", (chords.family, chords.inversion, role)
-        yield "doubled_degree", (minor, degree)
-        yield "upper_gaps", (gaps[0], gaps[1])
+    return Coordinates.of(layout, pitches, chords).features(layout, minor)
 
 
 def is_usual(layout: Layout, pitches: Array) -> Array:
@@ -139,17 +175,17 @@ class Pools:
             return self.rate(tonic, minor, enumerate_voicings(self._layout, domains, named=False), heard_as)
         rated = self._within(tonic, minor, domains)
         kept = min(_KEPT, _KEPT_PER_TOP * len(domains[0])) * _PER_VOICE ** max(0, self._layout.size - PARTS)
-        if len(rated.prior) > kept:
-            rated = rated.take(np.argpartition(rated.traits[FAULTS] - rated.prior, kept)[:kept])
-        weights = np.bincount(rated.chord, np.exp(rated.prior - rated.prior.max(), dtype=float))
-        return rated._replace(share=np.log(weights[rated.chord] / weights.sum() + 1e-30).astype(np.float32))
+        if rated.notes.shape[1] > kept:
+            rated = rated.take(np.argpartition(rated.ratings[FAULTS] - rated.ratings[PRIOR], kept)[:kept])
+        chord, prior = rated.notes[CHORD].astype(np.intp), rated.ratings[PRIOR]
+        weights = np.bincount(chord, np.exp(prior - prior.max(), dtype=float))
+        rated.ratings[SHARE] = np.log(weights / weights.sum() + 1e-30).take(chord)
+        return rated
 
     def including(self, tonic: int, minor: int, listed: Pool, voicing: list[int], heard_as: int) -> Pool:
-        """The pool with one more voicing, which may be too rare to have been listed."""
-        if np.count_nonzero(listed.name == _DIGITS[: len(voicing)].dot(voicing)):
-            return listed
+        """The pool with one more voicing, which was too rare to be listed."""
         extra = self.rate(tonic, minor, np.array(voicing)[:, None], heard_as)
-        return Pool(*(np.concatenate(pair, axis=-1) for pair in zip(listed, extra, strict=True)))
+        return Pool(*(np.concatenate(pair, axis=1) for pair in zip(listed, extra, strict=True)))
 
     def rate(self, tonic: int, minor: int, pitches: Array, heard_as: int = 0) -> Pool:
         mask = np.full(pitches.shape[1], heard_as) if heard_as else masks(pitches)
@@ -161,13 +197,13 @@ class Pools:
                 np.where(chord < len(_IMPLIED), _IMPLIED.take(chord, mode="clip"), mask[which]),
             )
         chords = analyse(pitches, tonic, mask)
-        prior = self._prior.score(features(self._layout, pitches, chords, minor), 1)
-        traits = self._traits(pitches, chords, minor)
+        ratings = self._traits(pitches, chords, minor)
         if heard_as:
             # What the musician chose is neither too bold nor too restless.
-            traits[FAULTS + 1 :] = 0
-        small = pitches.astype(np.int8, "C"), mask.astype(np.int16), chord_numbers(chords).astype(np.int16)
-        return Pool(*small, prior, np.zeros_like(prior), traits, _DIGITS[: len(pitches)].dot(pitches))
+            ratings[FAULTS + 1 :] = 0
+        ratings[PRIOR] = self._prior.score(features(self._layout, pitches, chords, minor), 1)
+        chord = chord_number(chords.family, chords.root, chords.inversion)
+        return Pool(np.vstack((pitches, mask, chord), dtype=np.int16), ratings)
 
     def _list_whole(self, tonic: int, minor: int) -> Pool:
         return self.rate(tonic, minor, enumerate_voicings(self._layout, self._layout.domains))
@@ -177,16 +213,16 @@ class Pools:
         usual = self._layout.domains
         if all(set(domain) <= set(pitches) for domain, pitches in zip(domains, usual, strict=True)):
             whole = self._whole(tonic, minor)
-            inside = np.ones(len(whole.prior), bool)
-            for line, domain, pitches in zip(whole.pitches, domains, usual, strict=True):
+            inside = np.ones(whole.notes.shape[1], bool)
+            for line, domain, pitches in zip(whole.notes[PITCHES], domains, usual, strict=True):
                 if domain != pitches:
-                    inside &= np.logical_or.reduce(line == np.array(domain, np.int8)[:, None])
+                    inside &= np.logical_or.reduce(line == np.array(domain, np.int16)[:, None])
             if np.count_nonzero(inside) >= _ENOUGH:
                 return whole.take(inside.nonzero()[0])
         return self.rate(tonic, minor, enumerate_voicings(self._layout, domains))
 
     def _traits(self, pitches: Array, chords: Chords, minor: int) -> Array:
-        costs, size, traits = self._costs, len(pitches), np.zeros((TRAITS, pitches.shape[1]), np.float32)
+        costs, size, traits = self._costs, len(pitches), np.zeros((RATINGS, pitches.shape[1]), np.float32)
         voicing, thin = rules.Voicing(pitches, chords, minor), np.bitwise_count(masks(pitches)) < min(3, size)
         traits[FAULTS] = sum(
             costs[rule.name] * rule.broken(voicing).any(axis=0) for rule in rules.VOICINGS if costs[rule.name]

@@ -17,7 +17,7 @@ FORBIDDEN = -1e4
 # Tables over every step between two pitches, with the falling ones at the end, where negative indices go.
 # On small arrays a look-up is several times faster than the arithmetic.
 _STEPS = np.r_[:256, -256:0]
-_CLIPPED = [np.clip(_STEPS + reach, 0, 2 * reach) for reach in range(13)]
+_CLIPPED = [np.clip(_STEPS + reach, 0, 2 * reach) for reach in range(14)]
 _LEAP_CLASS = np.digitize(_STEPS, (-2, 0, 1, 3))
 _FEW = 600  # from this many coordinates on, one flat index is quicker than numpy's several
 
@@ -46,7 +46,8 @@ class Weights:
 
     def count(self, features: Features, amount: float) -> None:
         for name, coordinates in features:
-            np.add.at(self.tables[name], tuple(np.broadcast_arrays(*coordinates)), np.float32(amount))
+            table = self.tables[name]
+            np.add.at(table.reshape(-1), np.ravel(flat_index(table.shape, coordinates)), np.float32(amount))
 
 
 def packed(arrays: Mapping[str, Array]) -> bytes:
