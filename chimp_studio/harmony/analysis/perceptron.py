@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chimp_studio.adam import Adam
 from chimp_studio.harmony.analysis.features import Evidence
 from chimp_studio.harmony.sonorities import Array
 
 _TURNS = (np.arange(12)[:, None] + np.arange(12)) % 12  # reference x interval above it
 _BATCH, _RATE = 128, 0.004
-_MOMENTUM, _SMOOTHING = 0.9, 0.999  # Adam's usual two
 
 
 class PerceptronSchedule(NamedTuple):
@@ -73,7 +73,7 @@ def fit(evidence: Evidence, truth: Array, kinds: int, schedule: PerceptronSchedu
     profiles, numbers = evidence.profiles.shape[1], evidence.numbers.shape[1]
     shapes = (profiles, 12, units), (numbers + 1, units), (units + 1, kinds)
     network = Perceptron(*(0.05 * rng.standard_normal(shape, np.float32) for shape in shapes))
-    means, squares = ([np.zeros_like(weights) for weights in network] for _ in range(2))
+    optimisers = [Adam(weights, decay, epsilon=1e-6, beta2=0.999) for weights in network]
     batches = [
         b
         for _ in range(epochs)
@@ -87,8 +87,6 @@ def fit(evidence: Evidence, truth: Array, kinds: int, schedule: PerceptronSchedu
         shown = Evidence(evidence.profiles[batch] * kept(len(batch), profiles, 1), evidence.numbers[batch])
         gradient = network.gradient(shown, truth[batch], kept(units))
         rate = _RATE * (1 - step / len(batches))
-        for weights, slope, mean, square in zip(network, gradient, means, squares, strict=True):
-            mean += (1 - _MOMENTUM) * (slope - mean)
-            square += (1 - _SMOOTHING) * (slope**2 - square)
-            weights -= rate * (mean / (np.sqrt(square / (1 - _SMOOTHING**step)) + 1e-6) + decay * weights)
+        for optimiser, slope in zip(optimisers, gradient, strict=True):
+            optimiser.step(slope, rate)
     return network

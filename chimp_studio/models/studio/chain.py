@@ -68,7 +68,7 @@ class ChordChain:
         choice: Choice,
         rng: np.random.Generator | None,
     ) -> tuple[Lattice, Array]:
-        """Some voicings for each beat, the likeliest without `rng`; and their scores, less the chain's own."""
+        """Some voicings for each beat, the likeliest without `rng`; and their scores before the chain's."""
         pools, advice = self.pools(layout), choice.chords
         boldness = np.maximum(grid.adventure, 0)
         trust = self._costs["network"] * (1 - self._costs["adventure_doubt"] * boldness)

@@ -155,7 +155,7 @@ def features(path: Lattice, pitch: Array, struck: Array) -> Features:
 
 
 class Figuration:
-    """The layer's weights, as they are now, and its figures. With `costs`, the rules and sliders apply too."""
+    """The layer's weights as they are now, and its figures. With `costs`, rules and sliders apply too."""
 
     def __init__(self, weights: Weights, listed: Array, costs: Costs | None) -> None:
         self._weights, self._repertoire, self._costs = weights, repertoire_of(listed), costs

@@ -127,7 +127,7 @@ class Lattice:
         return slice(max(0, beats[0] - 1), beats[-1] + 1) if beats else slice(0, 0)
 
     def keys(self) -> tuple[Array, Array, Array]:
-        """Each candidate's keys: of its own features, of the moves that leave it, and of those that arrive."""
+        """Each candidate's keys: of its own features, of the moves from it, and of those to it."""
         grid, layout, pitches, chords = self.grid, self.layout, self.pitches, self.chords
         after, beats, at = grid.shifted(1), self._beats(), voicings.Coordinates.of(layout, pitches, chords)
         following = beats.take(after, axis=1)

@@ -66,7 +66,7 @@ def figuring(learner: Learner, example: Example, rng: np.random.Generator) -> li
     known[grid.room == 1] |= grid.struck[grid.room == 1, :, 1:].any(axis=-1, keepdims=True)
     path = Lattice.of(layout, given(grid, known), grid.pitch[..., 0].T)
     writer = figuration.Figuration(style.layers["figuration"], style.figures, None)
-    pitch, struck = writer.write(path, np.ones((len(grid), PARTS, 140), bool), np.zeros(len(grid)), rng)
+    pitch, struck = writer.write(path, None, np.zeros(len(grid)), rng)
     # Where a beat is fixed whole, the tie into it is fixed too.
     struck[..., 0] = np.where(known[..., 0], grid.struck[..., 0], struck[..., 0])
     return [

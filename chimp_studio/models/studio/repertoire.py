@@ -83,7 +83,7 @@ class Repertoire:
         present = (*was[1:], *was_struck[1:], int(was[-1] == step and not (next_was_struck or breath)))
         usable = keeping and was[0] == 0 and max(map(abs, was)) <= WIDEST
         rare = present if usable and present not in self._listed_for(step) else None
-        # A voice cannot be tied to a fixed note or across a breath, nor into a syllable that all sing together.
+        # A voice cannot be tied to a fixed note or across a breath, nor into a syllable that all sing.
         if fixed[-1] != _FREE:
             tie, may_tie = int(meets_fixed and not (next_struck or breath)), False
         else:
