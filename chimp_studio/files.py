@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import secrets
 import shutil
 import stat
 import sys
@@ -65,7 +64,7 @@ def clear_drafts(folder: Path) -> None:
 
 def _put_in_place(target: Path, data: bytes) -> bool:
     """False if another program cleared the draft away, in an instant when it was not locked."""
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    draft = target.with_name(f".{os.urandom(6).hex()}.part")
     try:
         with draft.open("xb") as file:
             with suppress(OSError):  # some network drives have no locks

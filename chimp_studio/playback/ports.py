@@ -15,7 +15,7 @@ from chimp_studio.playback.settings import VIRTUAL
 try:
     import rtmidi
 except ImportError:
-    # On Linux it needs ALSA's library, without which there is no MIDI system.
+    # Python 3.13 may lack it. On Linux it needs ALSA's library, without which there is no MIDI system.
     rtmidi = None
 
 _SYSTEMS = ("LINUX_ALSA", "MACOSX_CORE", "WINDOWS_MM", "UNIX_JACK")
