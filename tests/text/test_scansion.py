@@ -101,3 +101,25 @@ def test_a_table_of_the_dictionary_is_sorted_once_and_again_if_damaged(tmp_path,
     (kept,) = (tmp_path / "dictionary").iterdir()
     kept.write_bytes(kept.read_bytes().replace(b"abac", b"abaz"))
     assert list(lexicon._Table("few", ["ad"]).beginning("a")) == ["d"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("the sea - the sky - the land", "the sea— the sky— the land"),
+        ("Ho - ly is the sea - the sky", "Ho-ly is the sea— the sky"),
+        ("ev-er on the sea- the sky", "ev-er on the sea— the sky"),
+        ("the land - a home", "the land— a home"),
+        ("O man - the dust", "O man— the dust"),
+        ("Lord - I come", "Lord— I come"),
+        ("joy - peace - love", "joy— peace— love"),
+        ("wor - thy is the Lamb", "wor-thy is the Lamb"),
+        ("Do - na no - bis pa - cem", "Do-na no-bis pa-cem"),
+        ("a - ni - mam me - am", "a-ni-mam me-am"),
+        ("Ky - ri - e e - lei - son", "Ky-ri-e e-lei-son"),
+        ("me - a cul - pa", "me-a cul-pa"),
+        ("A - MAZ - ING GRACE", "A-MAZ-ING GRACE"),
+    ],
+)
+def test_a_spaced_hyphen_is_a_dash_between_words_and_a_hyphen_within_one(typed, read):
+    assert sung(typed) == read

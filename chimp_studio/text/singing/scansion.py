@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from chimp_studio.errors import InputError
+from chimp_studio.text.hyphens import join_spaced_hyphens
 from chimp_studio.text.pasted import check_length
-from chimp_studio.text.singing.lexicon import entries
-from chimp_studio.text.singing.sounds import is_known, variants
+from chimp_studio.text.singing.sounds import variants
 from chimp_studio.text.spelling import LONGEST_WORD, plain, straighten
 from chimp_studio.text.verse import STRONG, WEAK
 
@@ -26,6 +26,11 @@ _LEANS = {word: lean for words, lean in _SLIGHT.items() for word in words.split(
 _CONTENT = 0.4
 _FEET = ("01", "10", "100", "010", "001")
 _MOST_READINGS = 64
+# The weights of a longer word's syllables: by the dictionary's stress, and else by whether one is next to it.
+_STRESSED, _BESIDE_A_STRESS, _UNSTRESSED = {"1": 1.0, "2": 0.4}, -1.0, -0.2
+# What a reading of a line costs, beside its stresses that fall against the beat.
+_UNUSUAL_SOUND, _TRIPLE_FEET = 0.7, 0.8
+_NEAR_MISS, _FAR_MISS = 3, 5  # of the number of syllables; a near one adds the difference
 
 
 class ScannedWord(NamedTuple):
@@ -41,7 +46,7 @@ def stress_weights(word: str, stresses: str) -> tuple[float, ...]:
     if len(stresses) == 1:
         return (_LEANS.get(word, _CONTENT),)
     return tuple(
-        {"1": 1.0, "2": 0.4}.get(stress, -1.0 if "1" in stresses[max(0, at - 1) : at + 2] else -0.2)
+        _STRESSED.get(stress, _BESIDE_A_STRESS if "1" in stresses[max(0, at - 1) : at + 2] else _UNSTRESSED)
         for at, stress in enumerate(stresses)
     )
 
@@ -55,8 +60,8 @@ def scan(line: str, count: int | None = None) -> list[ScannedWord]:
         miss = abs(len(weights) - count) if count else 0
         return (
             -_best_feet(weights)[0]
-            - 0.7 * sum(map(bool, choice))
-            - (3 + miss if 0 < miss <= 2 else 5 * bool(miss))
+            - _UNUSUAL_SOUND * sum(map(bool, choice))
+            - (_NEAR_MISS + miss if 0 < miss <= 2 else _FAR_MISS * bool(miss))
         )
 
     best = max(islice(product(*(range(len(word)) for word in readings)), _MOST_READINGS), key=merit)
@@ -105,9 +110,7 @@ def _split(line: str) -> list[str]:
     """Words with their punctuation. “th' eternal” is one, since “th'” has no note of its own."""
     check_length(line)
     line = straighten(line).replace("\u00ad", "-").replace("--", "—").replace("_", " ")
-    if line.count("-") == 1:
-        line = re.sub(r"([\w']+) - ([\w']+)", _dash_between_words, line)
-    line = re.sub(r"(?<=\w)(?:- |(?: -)+ ?)(?=[^\W\dA-Z])", "-", line)
+    line = join_spaced_hyphens(line)
     words: list[str] = []
     waiting = ""
     for piece in re.sub(r"([—–,;:!?…]|\.\.)(?=[^\W\d])", r"\1 ", line).split():
@@ -119,13 +122,6 @@ def _split(line: str) -> list[str]:
         else:
             words[-1] += piece
     return [*words, waiting] if plain(waiting) else words
-
-
-def _dash_between_words(match: re.Match[str]) -> str:
-    """A lone spaced hyphen is a dash in “the sea - the sky”, but divides a word in “A - men” or “De - o”."""
-    first, second = map(plain, match.groups())
-    apart = min(len(first), len(second)) > 1 and entries(first) and entries(second)
-    return f"{match[1]}— {match[2]}" if apart and not is_known(first + second) else match[0]
 
 
 def _readings(spelling: str) -> list[ScannedWord]:
@@ -169,6 +165,6 @@ def _best_feet(weights: Sequence[float]) -> tuple[float, str]:
         ]
         if beats.startswith(WEAK + STRONG):  # a line may well open on a stress, against the beat
             clashes[:2] = [clash / 3 for clash in clashes[:2]]
-        return sum(clashes) + (0.8 if WEAK + WEAK in beats else 0)
+        return sum(clashes) + (_TRIPLE_FEET if WEAK + WEAK in beats else 0)
 
     return min((cost(beats), beats) for beats in ((foot * len(weights))[: len(weights)] for foot in _FEET))

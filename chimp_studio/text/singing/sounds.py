@@ -118,9 +118,9 @@ def variants(word: str) -> tuple[Sound, ...]:
     return tuple(by_count.values())
 
 
-def is_known(word: str) -> bool:
+def is_known(word: str, compounds: bool = True) -> bool:
     """Whether a word's sound comes from the dictionary, where `pronounce` would otherwise guess at it."""
-    return bool(_look_up(word) or _compound(word))
+    return bool(_look_up(word) or (compounds and _compound(word)))
 
 
 def rhymes_with(sound: Sound) -> list[str]:

@@ -14,7 +14,7 @@ _OPENING = 0.25  # a line may well open on a stress, against the beat
 
 
 def clash(lean: float, beat: str) -> float:
-    """`lean` is as `scansion.leans` gives it. A main stress cannot take a weak beat."""
+    """`lean` is as `scansion.stress_weights` gives it. A main stress cannot take a weak beat."""
     if beat == WEAK:
         return np.inf if lean == 1 else _STRESS_OFF_THE_BEAT * max(lean, 0)
     if beat == STRONG:
