@@ -27,6 +27,24 @@ def test_text_is_read_in_its_own_encoding_and_in_utf_8(words, encoding):
     assert decode(text.encode(encoding)) == decode(text.encode()) == text
 
 
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        *((word, "cp1252") for word in ("belovèd", "naïve", "à", "È nato", "Genève", "Mañana", "—", "où")),
+        *((word, "cp1250") for word in ("Dvořák", "Łódź", "Anioł", "Janáček")),
+        *(("Аминь", encoding) for encoding in ("cp1251", "koi8-r")),
+        ("Κύριε", "cp1253"),
+        ("שלום", "cp1255"),
+        ("さくら", "cp932"),
+        ("平安夜", "gb18030"),
+        ("찬송가", "cp949"),
+    ],
+)
+def test_one_word_among_english_tells_its_code_page(words, encoding):
+    for text in (words, "\n".join([LINE.format("heaven")] * 20 + [LINE.format(words)])):
+        assert decode(text.encode(encoding)) == decode(text.encode()) == text
+
+
 def test_a_declared_encoding_is_believed_unless_the_text_is_unicode(tmp_path):
     text = "%%abc-charset iso-8859-2\n" + TUNE.format("Dvořák")
     for encoding in ("iso-8859-2", "utf-8"):
