@@ -56,6 +56,11 @@ def decode(data: bytes) -> str:
     return data.decode(encoding, "replace") if encoding else ""
 
 
+def count_lines(text: str) -> int:
+    """At least as many as `splitlines` would make, without making them."""
+    return sum(map(text.count, "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")) - text.count("\r\n") + 1
+
+
 def code_page_name(codec: str) -> str:
     name = codec.replace("cp125", "Windows-125") if codec.startswith("cp125") else codec.upper()
     return f"{name} ({CODE_PAGES[codec]})" if codec in CODE_PAGES else name

@@ -16,7 +16,7 @@ from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
 from chimp_studio.formats import references
 from chimp_studio.formats.options import Opened
-from chimp_studio.formats.refusals import Unreadable, reopenable
+from chimp_studio.formats.refusals import Unreadable, limit_count, reopenable
 from chimp_studio.formats.safe_text import legal
 from chimp_studio.formats.validation import flaws
 from chimp_studio.models.controls import ORDERS
@@ -24,6 +24,9 @@ from chimp_studio.music import FOREVER, SATB
 
 FORMAT = "chimp-studio"
 VERSION = 2
+_MOST_LISTS = (
+    4_000_000  # a saved project has more than 13 bytes for each, so it meets the limit on size first
+)
 
 
 def encode(project: Project, path: Path | None = None) -> bytes:
@@ -57,6 +60,7 @@ def decode(data: bytes, name: str, path: Path | None = None) -> Opened:
 
 
 def _opened(data: bytes) -> Opened:
+    limit_count(data.count(b"[") + data.count(b"{"), _MOST_LISTS, "lists and objects")
     try:
         # Editors on Windows put a byte order mark before the text.
         document = msgspec.json.decode(data.decode("utf-8-sig"))

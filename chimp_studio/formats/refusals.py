@@ -35,6 +35,12 @@ def contents(path: Path, kind: str) -> bytes:
     return data
 
 
+def limit_count(count: int, most: int, things: str) -> None:
+    """Each thing costs time and memory however short it is in the file, so size alone is no guard."""
+    if count > most:
+        raise Unreadable(f"has more than the {most:,} {things} that such a file may have")
+
+
 def reopenable(data: bytes) -> bytes:
     """No file is written that would be refused for its size."""
     if len(data) > LARGEST:

@@ -1,8 +1,10 @@
 """RomanText (Tymoczko, Gotham, Cuthbert and Ariza, 2019): a Roman numeral analysis as lines of text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from math import gcd
 from typing import NamedTuple
@@ -59,11 +61,17 @@ class _RomanTextReader:
     def __init__(self) -> None:
         self.transcript, self._meter = Transcript(), Meter()
         self._key: Key | None = None
+        self._by_bar: dict[int, list[int]] = defaultdict(list)  # the places of the first `_indexed` entries
+        self._indexed = self._bars_read = 0
 
     def take(self, line: str) -> None:
         if bar := _BAR.fullmatch(line):
             first, last = int(bar[1]), int(bar[4] or bar[1])
-            if max(first, last) > MAX_BARS or len(self.transcript.entries) > _MOST_ENTRIES:
+            self._bars_read += max(1, last - first + 1)
+            if (
+                max(first, last) > MAX_BARS
+                or max(len(self.transcript.entries), self._bars_read) > _MOST_ENTRIES
+            ):
                 raise InputError(f"it is longer than the {MAX_BARS:,} bars that a piece may have")
             if bar[3] or bar[2] not in ("", "a"):
                 return
@@ -93,7 +101,10 @@ class _RomanTextReader:
         entries = self.transcript.entries
         if shift <= 0:
             raise InputError("only earlier bars can be repeated")
-        entries += [each._replace(bar=each.bar + shift) for each in entries if each.bar + shift in bars]
+        for each in entries[self._indexed :]:
+            self._by_bar[each.bar].append(self._indexed)
+            self._indexed += 1
+        entries += [entries[at]._replace(bar=bar) for bar in bars for at in self._by_bar[bar - shift]]
         self._key = next((each.label.key for each in reversed(entries) if each.label), self._key)
 
     def _chords(self, bar: int, words: list[str]) -> None:
@@ -109,26 +120,28 @@ class _RomanTextReader:
             elif _PHRASE_END in word and not word.strip("|:"):
                 entries[-1:] = [each._replace(closes=True) for each in entries[-1:]]
             elif not re.fullmatch(r"\?[()]\w*[#b]?:?|\w+;:?", word):
-                label = None if word in (_NO_CHORD, "N.C.") else self._label(word)
+                label = None if word in (_NO_CHORD, "N.C.") else _label(word, self._key)
                 if not entries or entries[-1][:2] != (bar, offset):
                     entries.append(ChordEntry(bar, offset, label))
 
-    def _label(self, word: str) -> Label:
-        if self._key is None:
-            raise InputError(f"“{word}” comes before any key; begin like “m1 C: I”")
-        text = re.sub(r"\[.*?\]|(?<=\d)/(?=\d)", "", word).replace("/o", "ø")
-        numeral, *goals = text.split("/")
-        key = self._key
-        for goal in reversed(goals):
-            key = tonicised(key, "bII" if goal == "N" else goal)
-        numeral = re.sub(
-            "^Cad", "i" if key.minor else "I", re.sub("^N", "bII", "N6" if numeral == "N" else numeral)
-        )
-        numeral = re.sub(r"(?<=[IViv])(9|11|13)$", "7", numeral).replace("+maj7", "+").replace("+M7", "+")
-        chord = parse_chord(re.sub(r"d(?=\d)", "", numeral), key)
-        if re.search(r"d\d", numeral):
-            chord = chord._replace(tones=(*chord.tones[:3], chord.tones[0] - 2))
-        return Label.of(chord, self._key)
+
+@lru_cache(maxsize=1024)
+def _label(word: str, home: Key | None) -> Label:
+    if home is None:
+        raise InputError(f"“{word}” comes before any key; begin like “m1 C: I”")
+    text = re.sub(r"\[.*?\]|(?<=\d)/(?=\d)", "", word).replace("/o", "ø")
+    numeral, *goals = text.split("/")
+    key = home
+    for goal in reversed(goals):
+        key = tonicised(key, "bII" if goal == "N" else goal)
+    numeral = re.sub(
+        "^Cad", "i" if key.minor else "I", re.sub("^N", "bII", "N6" if numeral == "N" else numeral)
+    )
+    numeral = re.sub(r"(?<=[IViv])(9|11|13)$", "7", numeral).replace("+maj7", "+").replace("+M7", "+")
+    chord = parse_chord(re.sub(r"d(?=\d)", "", numeral), key)
+    if re.search(r"d\d", numeral):
+        chord = chord._replace(tones=(*chord.tones[:3], chord.tones[0] - 2))
+    return Label.of(chord, home)
 
 
 def encode(score: Score) -> bytes:

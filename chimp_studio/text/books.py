@@ -6,11 +6,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from chimp_studio.encoding import decode
+from chimp_studio.encoding import count_lines, decode
 from chimp_studio.errors import InputError
 from chimp_studio.text.spelling import WORD, straighten
 
 MOST_BYTES = 40_000_000
+_MOST_LINES = 2_000_000
 _LONGEST_LINE = 12  # words; a longer one is cut like prose
 _SHORTEST_CLAUSE = 3  # words
 _LONGEST_CLAUSE = 300  # letters; a list would otherwise run on for ever
@@ -69,6 +70,8 @@ def read_text(path: Path) -> str:
     text = decode(data)
     if (data and not text) or text.startswith("{\\rtf"):
         raise InputError(f"{path.name} is not a plain text file; save it as one.")
+    if count_lines(text) > _MOST_LINES:
+        raise InputError(f"{path.name} has more than {_MOST_LINES:,} lines.")
     return text
 
 

@@ -83,6 +83,31 @@ def test_oversized_files(tmp_path):
     assert "2,000 bars" in refusal(save_midi(tmp_path / "a.mid", played([(0, 1, 60), (8000, 1, 60)])))
 
 
+@pytest.mark.parametrize(
+    ("name", "start", "unit", "count", "cause"),
+    [
+        ("a.xml", "", "<a/>", 3_000_001, "3,000,000 tags"),
+        ("a.xml", "", "<a>", 500_001, "never closed"),
+        ("a.xml", '<!DOCTYPE a [<!ENTITY b "<a/>">]><a>', "&b;", 9, "entities"),
+        ("a.chimp", "[", "[],", 4_000_000, "4,000,000 lists"),
+        ("a.abc", "X:1\nK:C\nCDEF|", "\r", 500_000, "500,000 lines"),
+        ("a.abc", "X:1\nK:C\nCDEF|\n", "X:\n", 30_000, "30,000 tunes"),
+        ("a.krn", "**kern\n", ".\n", 250_000, "250,000 lines"),
+        ("a.krn", "**kern\n", "4c ", 89, "88 notes in a chord"),
+        ("a.rntxt", "m1 C: I\n", "m2-2000 = m1\n", 200, "2,000 bars"),
+        ("a.nwctxt", "!NoteWorthyComposer-End\n", "|Note|Dur:4th|Pos:0\n", 2001, "2,000 notes in a bar"),
+    ],
+)
+def test_a_small_thing_repeated_past_all_reason_is_counted_and_refused(
+    tmp_path, name, start, unit, count, cause
+):
+    assert cause in refusal(tmp_path / name, (start + unit * count).encode())
+
+
+def test_tags_are_counted_in_utf_16_too(tmp_path):
+    assert "never closed" in refusal(tmp_path / "a.xml", ("<a>" * 500_001).encode("utf-16"))
+
+
 @pytest.mark.parametrize("extension", [".chimp", ".musicxml", ".mxl", ".mid", ".kar", ".abc", ".krn"])
 def test_a_damaged_file_opens_soundly_or_is_refused(tmp_path, samples, extension):
     rng, path = random.Random(1), tmp_path / f"a{extension}"

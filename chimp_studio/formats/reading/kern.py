@@ -8,12 +8,14 @@ from functools import lru_cache
 from chimp_studio.formats.reading.figures import KernFigures
 from chimp_studio.formats.reading.markings import on_signature
 from chimp_studio.formats.reading.sheet import Sheet, SheetNote, Staff, limit_bars, limit_parts
-from chimp_studio.formats.refusals import Unreadable
+from chimp_studio.formats.refusals import Unreadable, limit_count
 from chimp_studio.formats.safe_text import unescaped
 from chimp_studio.music import MODES, QUARTER, REST, Key, Meter, Syllable
 from chimp_studio.music.pitch import pitch_class, spelling_of
 from chimp_studio.music.repeats import Measure
 
+_MOST_LINES = 250_000  # 2,000 bars of 64ths take half of this
+_MOST_IN_A_CHORD = 88
 _CREDITS = {"COM": "composer", "LYR": "author", "YEC": "copyright"}
 _WORDS, _FIGURES = ("**text", "**silbe"), ("**fb", "**fba", "**Bnum")
 _MODES = {mode[:3]: mode for mode in MODES} | {"ion": "major", "aeo": "minor"}
@@ -25,6 +27,8 @@ _VOICE_CODES = {
     "*Ibass": "Bass",
 }
 
+Ticks = int | Fraction  # a Fraction, which is slow, only for a tuplet that 48ths of a quarter cannot hold
+
 
 @dataclass
 class _Spine:
@@ -33,11 +37,12 @@ class _Spine:
     kind: str
     staff: Staff
     line: int = 0
-    free_at: Fraction = Fraction(0)
+    free_at: Ticks = 0
 
 
 def read(sheet: Sheet, data: bytes) -> None:
     rows = sheet.text_of(data).splitlines()
+    limit_count(len(rows), _MOST_LINES, "lines")
     limit_bars(sum(row.startswith("=") for row in rows) - 1)
     reader = _KernReader(sheet)
     for number, row in enumerate(rows, 1):
@@ -61,19 +66,20 @@ class _KernReader:
         self._signatures: dict[int, int] = {}
         self._designations: dict[int, tuple[Key, str]] = {}
         self.spines: list[_Spine] = []
-        self._now, self._figures = Fraction(0), KernFigures(sheet.report)
+        self._now: Ticks = 0
+        self._figures = KernFigures(sheet.report)
         self._meter: Meter | None = None
         self._endings: frozenset[int] = frozenset()
 
     def take(self, row: str) -> None:
-        if record := re.match(r"!!!(OTL|COM|LYR|YEC)(?:@+\w+)?:\s*(.*)", row):
+        if row.startswith("!!!") and (record := re.match(r"!!!(OTL|COM|LYR|YEC)(?:@+\w+)?:\s*(.*)", row)):
             if record[1] == "OTL":
                 self.sheet.title = self.sheet.title or unescaped(record[2])
             else:
                 self.sheet.credits.setdefault(_CREDITS[record[1]], unescaped(record[2]))
         if not row or row.startswith("!"):
             return
-        tokens = re.split(r"\t+", row)
+        tokens = list(filter(None, row.split("\t")))
         limit_parts(len(tokens))
         if not self.spines:
             if row.startswith("**"):
@@ -188,18 +194,20 @@ class _KernReader:
         if tick == measure.start:
             measure.meter, measure.endings = self._meter, self._endings
         limit_bars((tick - measure.start) / (self._meter or Meter(8, 4)).bar_ticks)
-        grace, layer, staff = False, 0, None
+        grace, struck, figures, layer, staff = False, False, [], 0, None
         for token, spine in zip(tokens, self.spines, strict=True):
             if spine.kind == "**kern":
                 layer, staff = layer + 1 if spine.staff is staff else 1, spine.staff
+                struck |= token != "."
                 grace |= token != "." and self._notes(token, spine, layer)
+            elif spine.kind in _FIGURES:
+                figures.append(token)
             elif spine.kind in _WORDS and token != "." and (text := token.strip("_| ")):
                 words = spine.staff.words.setdefault((1, spine.line), [])
                 words.append(Syllable(tick, unescaped(text)))
         # Some rows have only a figure or a dynamic mark, and take no time of their own.
-        struck = any(t != "." for t, s in zip(tokens, self.spines, strict=True) if s.kind == "**kern")
-        for token in [t for t, s in zip(tokens, self.spines, strict=True) if s.kind in _FIGURES][:1]:
-            self._figures.take(token, tick, struck)
+        if figures:
+            self._figures.take(figures[0], tick, struck)
         if struck and not grace:
             self._now = min((s.free_at for s in self.spines if s.free_at > self._now), default=self._now)
 
@@ -209,8 +217,9 @@ class _KernReader:
         if "q" in token.lower():
             sheet.report.leave_out("grace note")
             return True
-        lengths: list[Fraction] = []
-        for each in token.split():
+        lengths: list[Ticks] = []
+        limit_count(len(chord := token.split()), _MOST_IN_A_CHORD, "notes in a chord")
+        for each in chord:
             length, pitch, spelling = _parsed(each)
             lengths.append(length or lengths[0])
             start = sheet.report.ticks(float(self._now))
@@ -225,15 +234,16 @@ class _KernReader:
 
 
 @lru_cache(maxsize=4096)
-def _parsed(note: str) -> tuple[Fraction | None, int, int | None]:
+def _parsed(note: str) -> tuple[Ticks | None, int, int | None]:
     """Length in ticks, pitch and spelling."""
-    length = None
+    length: Ticks | None = None
     if value := re.search(r"(\d+)(?:%(\d+))?", note):
         wholes = (
             Fraction(int(value[2] or 1), int(value[1])) if int(value[1]) else Fraction(2 ** len(value[1]))
         )
         # Left exact, many unlike tuplets would sum to fractions thousands of digits long.
-        length = (4 * QUARTER * wholes * (2 - Fraction(1, 2 ** note.count(".")))).limit_denominator(256)
+        ticks = (4 * QUARTER * wholes * (2 - Fraction(1, 2 ** note.count(".")))).limit_denominator(256)
+        length = ticks.numerator if ticks.denominator == 1 else ticks
     if "r" in note:
         return length, REST, None
     letters = re.findall(r"[A-Ga-g]", note)

@@ -6,15 +6,18 @@ for an unknown chunk or an odd key signature.
 
 import struct
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from chimp_studio.formats.reading.sheet import limit_parts
-from chimp_studio.formats.refusals import Unreadable
+from chimp_studio.formats.refusals import Unreadable, limit_count
 
 META, _SYSTEM, _ESCAPE = 0xFF, 0xF0, 0xF7
 _END_OF_TRACK = 0x2F
 _ONE_BYTE = (0xC0, 0xD0)  # program change and channel pressure
+_CLIPPED = bytes(min(byte, 127) for byte in range(256))
 _SYSTEM_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
+_MOST_EVENTS = 1_000_000  # only this program's own files may be large enough to hold so many
 _CUT_SHORT = "is cut short: it stops in the middle of a track"
 
 
@@ -41,7 +44,11 @@ def tracks_of(data: bytes) -> tuple[int, list[list[Message]]]:
             raise Unreadable("is timed in film frames, not beats; save it with a tempo")
         limit_parts(count)
         bodies = (body for name, body in chunks if name == b"MTrk")
-        return division, [_messages(next(bodies), number + 1) for number in range(count)]
+        tracks, total = [], 0
+        for number in range(1, count + 1):
+            tracks.append(list(islice(_messages(next(bodies), number), _MOST_EVENTS + 1 - total)))
+            limit_count(total := total + len(tracks[-1]), _MOST_EVENTS, "events")
+        return division, tracks
     except (StopIteration, IndexError, struct.error) as error:
         raise Unreadable(_CUT_SHORT) from error
 
@@ -65,11 +72,11 @@ def _number(body: bytes, at: int, track: int) -> tuple[int, int]:
     raise Unreadable(f"is a damaged MIDI file: track {track} has an impossible time or length")
 
 
-def _messages(body: bytes, track: int) -> list[Message]:
-    messages = []
+def _messages(body: bytes, track: int) -> Iterator[Message]:
     at = pulse = running = 0
+    padding = len(body.rstrip(b"\0"))
     while at < len(body):
-        delta, at = _number(body, at, track)
+        delta, at = (body[at], at + 1) if body[at] < 0x80 else _number(body, at, track)
         pulse += delta
         status = body[at] if body[at] >= 0x80 else running
         at += body[at] >= 0x80
@@ -77,18 +84,15 @@ def _messages(body: bytes, track: int) -> list[Message]:
             raise Unreadable(f"is a damaged MIDI file: track {track} has an event of no kind")
         if status < _SYSTEM:
             running, size = status, 1 if status & 0xF0 in _ONE_BYTE else 2
-            messages.append(
-                Message(pulse, status, bytes((min(body[at], 127), min(body[at + size - 1], 127))))
-            )
+            yield Message(pulse, status, bytes((body[at], body[at + size - 1])).translate(_CLIPPED))
         elif status == META:
             kind, (size, at) = body[at : at + 1], _number(body, at + 1, track)
-            messages.append(Message(pulse, META, kind + body[at : at + size]))
+            yield Message(pulse, META, kind + body[at : at + size])
             # Some programs pad the chunk after it.
-            if kind[0] == _END_OF_TRACK and not body[at:].strip(b"\0"):
+            if kind[0] == _END_OF_TRACK and at >= padding:
                 break
         elif status in (_SYSTEM, _ESCAPE):
             size, at = _number(body, at, track)
         else:
             size = _SYSTEM_BYTES.get(status, 0)
         at += size
-    return messages

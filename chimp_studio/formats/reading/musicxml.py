@@ -14,10 +14,12 @@ from chimp_studio.formats import choir_record
 from chimp_studio.formats.reading import repeat_signs
 from chimp_studio.formats.reading.musicxml_part import PartReader
 from chimp_studio.formats.reading.sheet import Sheet, limit_bars, limit_parts
-from chimp_studio.formats.refusals import LARGEST, Unreadable
+from chimp_studio.formats.refusals import LARGEST, Unreadable, limit_count
 from chimp_studio.formats.safe_text import tidy
 from chimp_studio.music.repeats import Measure
 
+# A score takes at least 17 bytes for each tag or attribute, and 100 for each note, so it meets LARGEST first.
+_MOST_TAGS, _MOST_EVENTS = 3_000_000, 500_000
 _PLACEHOLDERS = {
     "",
     "title",
@@ -68,6 +70,7 @@ def member(archive: ZipFile, name: str) -> bytes:
 
 def parsed(sheet: Sheet, data: bytes, kind: str = "MusicXML") -> Element:
     """The parser decodes what the file declares. A file that it refuses may only be in another code page."""
+    _limit_tree(data)
     if not sheet.encoding:
         with suppress(ParseError, ValueError, LookupError):
             return fromstring(data)
@@ -80,6 +83,17 @@ def parsed(sheet: Sheet, data: bytes, kind: str = "MusicXML") -> Element:
     except ParseError as error:
         line = error.position[0] + text.count("\n", 0, len(text) - len(markup))
         raise Unreadable(f"is malformed at line {line}: {ErrorString(error.code)}") from error
+
+
+def _limit_tree(data: bytes) -> None:
+    markup = data.replace(b"\0", b"")  # UTF-16 has a zero beside each ASCII letter
+    opened, closed = markup.count(b"<"), markup.count(b"</")
+    limit_count(opened - closed + markup.count(b"="), _MOST_TAGS, "tags and attributes")
+    if opened - 2 * closed - markup.count(b"/>") > _MOST_EVENTS:
+        raise Unreadable("is malformed: most of its tags are never closed")
+    if b"<!ENTITY" in markup or b"<!ATTLIST" in markup:
+        # A small file could grow without limit by these, and no notation program writes them.
+        raise Unreadable("declares XML entities or attributes of its own; export it again")
 
 
 def _read_score(sheet: Sheet, root: Element) -> None:
@@ -102,6 +116,7 @@ def _read_score(sheet: Sheet, root: Element) -> None:
     count = max((len(measures) for _, measures in by_part), default=0)
     limit_bars(count)
     limit_parts(len(by_part))
+    limit_count(sum(len(bar) for _, bars in by_part for bar in bars), _MOST_EVENTS, "notes and marks")
     sheet.measures = [Measure() for _ in range(count)]
     parts = [PartReader(sheet, tidy(names.get(name, "")), measures) for name, measures in by_part]
     _lay_out(sheet, parts)

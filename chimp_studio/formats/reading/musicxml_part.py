@@ -120,7 +120,7 @@ class PartReader:
                     self._now += self._duration(child)
                 case "attributes":
                     self._attributes(child)
-                case "direction" | "sound":
+                case "direction" | "sound" if len(child) or child.attrib:
                     self._direction(child)
                 case "harmony":
                     self._harmony(child)

@@ -13,11 +13,14 @@ from chimp_studio.errors import InputError
 from chimp_studio.formats.reading import musicxml
 from chimp_studio.formats.reading.repeat_signs import passes_in
 from chimp_studio.formats.reading.sheet import Sheet, limit_bars, limit_parts
-from chimp_studio.formats.refusals import Unreadable
+from chimp_studio.formats.refusals import Unreadable, limit_count
 from chimp_studio.formats.safe_text import legal
 from chimp_studio.formats.streams import as_musicxml, quietly
 
 _MOST_UNPACKED = 2_000_000  # bytes; music21 reads about 100,000 a second
+_MOST_NOTES = 40_000  # 2,000 bars of four voices have fewer
+_MOST_IN_A_BAR = 2000  # music21's time grows with the square of this
+_NWC_NOTE = re.compile(r"\|(?:Note|Chord|Rest|RestChord)\|")
 _NWC_PACKED, _NWC_BINARY, _NWC_TEXT = b"[NWZ]\0", b"[NoteWorthy ArtWare]", "!NoteWorthyComposer"
 _NWC_VERSES = range(1, 9)
 _NWC_CREDITS = {"Title": "title", "Author": "composer", "Lyricist": "lyricist", "Copyright1": "copyright"}
@@ -69,6 +72,7 @@ def _noteworthy(sheet: Sheet, data: bytes) -> stream.Score:
     if not any(line.startswith(_NWC_TEXT) and line.endswith("-End") for line in lines):
         raise Unreadable("is cut short: it stops before the end of the score")
     lines = [line for line in lines if line.startswith("|")]
+    _limit_noteworthy("\n".join(lines))
     music = translate.NoteworthyTranslator().parseList(_with_verse(lines, 1))
     # music21 reads only the first verse, so each of the others takes its place in turn.
     for number in [n for n in _NWC_VERSES[1:] if any(line.startswith(f"|Lyric{n}|") for line in lines)]:
@@ -83,6 +87,17 @@ def _noteworthy(sheet: Sheet, data: bytes) -> stream.Score:
         **{role: fields[name] for name, role in _NWC_CREDITS.items() if fields.get(name)}
     )
     return music
+
+
+def _limit_noteworthy(text: str) -> None:
+    """Counted beforehand, since music21 would take minutes over what is then refused."""
+    limit_count(len(_NWC_NOTE.findall(text)), _MOST_NOTES, "notes")
+    staves = text.split("|AddStaff")
+    limit_parts(len(staves) - 1)
+    for staff in staves:
+        bars = staff.split("\n|Bar")
+        limit_bars(len(bars) - 1)
+        limit_count(max(len(_NWC_NOTE.findall(bar)) for bar in bars), _MOST_IN_A_BAR, "notes in a bar")
 
 
 def _with_verse(lines: list[str], number: int) -> list[str]:
@@ -109,7 +124,9 @@ def _capella(sheet: Sheet, data: bytes) -> stream.Score:
     except (BadZipFile, KeyError) as error:
         raise Unreadable("is not a Capella archive; in Capella, save it as CapXML (.capx)") from error
     importer = CapellaImporter()
-    root = importer.parseXMLText(tostring(musicxml.parsed(sheet, text, "Capella"), encoding="unicode"))
+    root = musicxml.parsed(sheet, text, "Capella")
+    _limit_notes(root, "chord", "rest")
+    root = importer.parseXMLText(tostring(root, encoding="unicode"))
     return importer.partScoreFromSystemScore(importer.systemScoreFromScore(root))
 
 
@@ -119,6 +136,8 @@ def _mei(sheet: Sheet, data: bytes) -> stream.Score:
     root = musicxml.parsed(sheet, data, "MEI")
     if not root.tag.endswith("}mei"):
         raise Unreadable("is XML, but not MEI")
+    limit_bars(len(root.findall(".//{*}measure")))
+    _limit_notes(root, "note", "rest")
     _as_attributes(root)
     endings = _without_endings(root)
     music = cast(stream.Score, MeiToM21Converter(tostring(root, encoding="unicode")).run())
@@ -155,6 +174,10 @@ def _without_endings(root: Element) -> list[tuple[list[int], frozenset[int]]]:
         if passes := passes_in(ending.get("n") or ending.get("label", "")):
             endings.append(([numbers[bar] for bar in ending.iterfind(".//{*}measure")], passes))
     return endings
+
+
+def _limit_notes(root: Element, *tags: str) -> None:
+    limit_count(sum(len(root.findall(f".//{{*}}{tag}")) for tag in tags), _MOST_NOTES, "notes")
 
 
 def _within_limit(data: bytes) -> bytes:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from unicodedata import normalize
 
+from chimp_studio.encoding import count_lines
 from chimp_studio.formats.reading.report import Report
 from chimp_studio.formats.reading.sheet import limit_bars
-from chimp_studio.formats.refusals import Unreadable
+from chimp_studio.formats.refusals import Unreadable, limit_count
 from chimp_studio.formats.safe_text import legal, tidy, unescaped
 
 Lines = list[tuple[int, str]]  # each with its number in the file
@@ -18,6 +19,8 @@ ENCLOSED = r'"[^"]*"|![^!\s|]*!|\+[^+\s|]*\+|\[[A-Za-z]:[^\]]*\]'
 PROSE = "line of text that is not music"
 
 _LONGEST_TUNE = 300_000  # characters; 2,000 bars of four voices take half of this
+_MOST_LINES, _MOST_TUNES = 500_000, 30_000
+_SPACED_FIELD = re.compile(r"([A-Za-z]) +:(?![|:])")
 _ACCENTS = dict(zip("`'^~\"cuvH", "\u0300\u0301\u0302\u0303\u0308\u0327\u0306\u030c\u030b", strict=True))
 _LETTERS = dict(zip(("ss", "ae", "AE", "oe", "OE", "aa", "AA", "/o", "/O"), "ßæÆœŒåÅøØ", strict=True))
 _STRAIGHT = str.maketrans("“”„‘’–—", '"""\'\'--')
@@ -26,13 +29,17 @@ _NOTE_LETTERS = re.compile(r"[H-Wuvy]|(?:[H-Wuvyk]{0,2}[A-Ga-gxzXZ]y*)+")
 
 def split(text: str) -> tuple[Lines, list[Lines]]:
     """What stands before the first tune, and each tune."""
+    limit_count(count_lines(text), _MOST_LINES, "lines")
     blocks: list[Lines] = [[]]
     for number, line in enumerate(text.splitlines(), 1):
         # Web pages, word processors and joined files leave these.
-        line = re.sub(r"^([A-Za-z]) +:(?![|:])", r"\1:", line.replace("\xa0", " ").strip("\ufeff").strip())
+        line = line.replace("\xa0", " ").strip("\ufeff").strip()
+        if field := _SPACED_FIELD.match(line):
+            line = f"{field[1]}:{line[field.end() :]}"
         if line.startswith("X:"):
             blocks.append([])
         blocks[-1].append((number, line))
+    limit_count(len(blocks) - 1, _MOST_TUNES, "tunes")
     return (blocks[0], blocks[1:]) if len(blocks) > 1 else ([], blocks)
 
 
@@ -44,7 +51,7 @@ def statements(header: Lines, tune: Lines, report: Report) -> Lines:
     """A tune's fields and lines of music, without comments. A directive comes as an I: field."""
     if not any(line.startswith("K:") or "[K:" in line for _, line in tune):
         raise Unreadable("is not an ABC tune: it has no K: line")
-    if sum(len(line) for _, line in tune) > _LONGEST_TUNE:
+    if sum(len(line) or 1 for _, line in tune) > _LONGEST_TUNE:
         limit_bars(sum(line.count("|") for _, line in tune) / (1 + sum("V:" in line for _, line in tune)))
         raise Unreadable(f"has a tune longer than the limit of {_LONGEST_TUNE:,} characters")
     # Free text may stand before the first tune; only some fields there apply to it.
