@@ -3,7 +3,6 @@
 A file takes its real name only once its checksum is right, so whatever is found under that name is whole.
 """
 
-import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -114,8 +113,10 @@ def _is_whole(path: Path, file: RemoteFile) -> bool:
         return file.check(path)
     if _size(path) != file.size:
         return False
+    from hashlib import file_digest  # it loads OpenSSL, which the window and the player do without
+
     with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest() == file.sha256
+        return file_digest(stream, "sha256").hexdigest() == file.sha256
 
 
 def _write(pieces: Iterator[tuple[int, bytes]], draft: Path, limit: int) -> Iterator[int]:

@@ -1,8 +1,8 @@
 """The arguments that steer the model, which `compose` and `harmonize` share."""
 
 import argparse
+import random
 import re
-import secrets
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -93,7 +93,7 @@ def add_steering(parser: argparse.ArgumentParser) -> None:
 
 def first_seed(arguments: argparse.Namespace) -> int:
     if arguments.seed is None:
-        arguments.seed = secrets.randbelow(1_000_000)
+        arguments.seed = random.SystemRandom().randrange(1_000_000)
         print(f"Seed {arguments.seed}.", file=sys.stderr)
     return int(arguments.seed)
 

@@ -12,12 +12,10 @@ A reference whose file is not found stays in the project as it is, so it survive
 
 import os
 import re
-import secrets
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from hashlib import blake2b
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from chimp_studio.document.project import Project
@@ -97,7 +95,13 @@ def _mark(folder_name: str) -> str:
     """Enough to pick a folder out from its neighbours, and too little to tell its name from."""
     # macOS takes accents apart in the names of folders that are copied to it.
     name = unicodedata.normalize("NFC", folder_name).encode(errors="replace")
-    return "*" + blake2b(name, digest_size=1).hexdigest()
+    return "*" + _hashed(name, 1)
+
+
+def _hashed(data: bytes, size: int, key: bytes = b"") -> str:
+    from hashlib import blake2b  # it loads OpenSSL, 4 MB that most projects never need
+
+    return blake2b(data, key=key, digest_size=size).hexdigest()
 
 
 def _bookmark(path: Path) -> str:
@@ -105,8 +109,8 @@ def _bookmark(path: Path) -> str:
     try:
         bookmarks = user_folder("bookmarks")
         if not (key := bookmarks / "key").exists():
-            write_atomically(key, secrets.token_bytes(32))
-        name = blake2b(os.fsencode(path), key=key.read_bytes(), digest_size=_BOOKMARK_BYTES).hexdigest()
+            write_atomically(key, os.urandom(32))
+        name = _hashed(os.fsencode(path), _BOOKMARK_BYTES, key.read_bytes())
         if not (bookmarks / name).exists():
             write_atomically(bookmarks / name, os.fsencode(path))
     except (OSError, ValueError):

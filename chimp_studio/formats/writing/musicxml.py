@@ -21,7 +21,6 @@ from chimp_studio.formats.writing.sections import stitched
 from chimp_studio.formats.writing.staff import Marks, StaffWriter
 from chimp_studio.formats.writing.staves import names_shown, staves_of
 from chimp_studio.formats.writing.underlay import Underlay, carrier_of, staff_lyrics
-from chimp_studio.harmony.analysis.harmonies import Harmony, harmonies, harmonies_between
 from chimp_studio.harmony.chords import name_chords
 from chimp_studio.music import Bar, Choir, Key, Score
 from chimp_studio.music.direction import TEXT, Direction
@@ -166,6 +165,9 @@ def _harmonies(score: Score, printing: Printing, bars: range) -> list[tuple[int,
 
 def _strummed(score: Score, start: int, end: int) -> Iterator[tuple[int, str]]:
     """The chords on the beats, without passing notes or basses, and named again only after a sign."""
+    # The analysis needs numpy, which is a third of the engraver's memory.
+    from chimp_studio.harmony.analysis.harmonies import Harmony, harmonies, harmonies_between
+
     found = harmonies_between(harmonies(score), start, end)
     struck = (each for each in found if score.bar_at(each.tick).strength(each.tick))
     barlines = [sign.tick for sign in score.signs]
