@@ -18,6 +18,7 @@ from chimp_studio.cli.options import between
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
 from chimp_studio.music import Score, tick_at
+from chimp_studio.playback.midi_library import missing_library_advice
 from chimp_studio.playback.reports import Devices
 from chimp_studio.playback.settings import VIRTUAL, WHOLE_PIECE
 from chimp_studio.playback.transcription import GRIDS
@@ -177,7 +178,8 @@ def _port_named(text: str, names: tuple[str, ...], kind: str) -> str:
     if len(found) == 1:
         return found[0]
     if not names:
-        raise InputError(f"There is no MIDI {kind} “{text}”, as no MIDI port or system was found.")
+        absent = f"There is no MIDI {kind} “{text}”, as no MIDI port or system was found."
+        raise InputError(missing_library_advice() or absent)
     listed = ", ".join(f"“{name}”" for name in found or names)
     raise InputError(
         f"{'More than one' if found else 'No'} MIDI {kind} matches “{text}”; choose from {listed}."

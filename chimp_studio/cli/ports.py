@@ -4,15 +4,20 @@ import argparse
 import sys
 from contextlib import closing
 
+from chimp_studio.errors import InputError
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--inputs", action="store_true", help="list the inputs instead of the outputs")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from chimp_studio.playback.midi_library import missing_library_advice
     from chimp_studio.playback.remote import RemotePlayer
     from chimp_studio.playback.settings import SILENCE, VIRTUAL
 
+    if advice := missing_library_advice():
+        raise InputError(advice)
     # The drivers are left to the player's process, where their noise is not printed.
     with closing(RemotePlayer(SILENCE, lambda: None)) as player:
         devices = player.wait_for_devices()

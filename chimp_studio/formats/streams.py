@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from io import StringIO
 
-from music21 import stream
-from music21.musicxml.m21ToXml import GeneralObjectExporter
-from music21.musicxml.xmlToM21 import MusicXMLImporter
-
 from chimp_studio.formats.options import Printing
 from chimp_studio.formats.writing import musicxml
 from chimp_studio.music import Score
+
+# music21 would ask the musician to install matplotlib, which only its graphs need.
+with redirect_stderr(StringIO()):
+    from music21 import stream
+    from music21.musicxml.m21ToXml import GeneralObjectExporter
+    from music21.musicxml.xmlToM21 import MusicXMLImporter
 
 
 @contextmanager

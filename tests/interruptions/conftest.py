@@ -8,10 +8,9 @@ from tests.ui.conftest import open_studio  # noqa: F401
 
 
 @pytest.fixture
-def sandbox(bare, monkeypatch, tmp_path):  # noqa: F811
+def sandbox(bare, home, tmp_path):  # noqa: F811
     if sys.platform != "linux":
         pytest.skip("only on Linux can a write be held and the computer's own devices hidden")
-    monkeypatch.setenv("CHIMP_STUDIO_HOME", str(tmp_path / "home"))
     sandbox = Sandbox(tmp_path)
     yield sandbox
     sandbox.close()

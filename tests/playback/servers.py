@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 import mido
@@ -72,6 +73,8 @@ class Jack:
 
     def __init__(self, period=256):
         require("jackd", "jack_wait")
+        if not find_spec("rtmidi"):
+            pytest.skip("python-rtmidi is not installed")
         self.name = f"chimp-{secrets.token_hex(3)}"
         self._period, self._ports = period, []
         self.start()

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from importlib.util import find_spec
 
 import mido
 import numpy as np
@@ -229,6 +230,7 @@ def test_the_organ_returns_with_its_server_and_an_idle_player_sleeps(pulse):
         until(asleep)
 
 
+@pytest.mark.skipif(not find_spec("rtmidi"), reason="python-rtmidi is not installed")
 def test_with_no_devices_it_says_so_once_prints_no_noise_and_still_plays(bare, tmp_path, capfd):
     with closing(Studio(piece(line(60, 62), tempo=600))) as studio:
         for _ in range(2):

@@ -7,8 +7,6 @@ from typing import cast
 from xml.etree.ElementTree import Element, tostring
 from zipfile import BadZipFile, ZipFile
 
-from music21 import metadata, spanner, stream
-
 from chimp_studio.errors import InputError
 from chimp_studio.formats.reading import musicxml
 from chimp_studio.formats.reading.repeat_signs import passes_in
@@ -16,6 +14,10 @@ from chimp_studio.formats.reading.sheet import Sheet, limit_bars, limit_parts
 from chimp_studio.formats.refusals import Unreadable, limit_count
 from chimp_studio.formats.safe_text import legal
 from chimp_studio.formats.streams import as_musicxml, quietly
+
+# isort: split
+# After `streams`, which imports music21 quietly.
+from music21 import metadata, spanner, stream
 
 _MOST_UNPACKED = 2_000_000  # bytes; music21 reads about 100,000 a second
 _MOST_NOTES = 40_000  # 2,000 bars of four voices have fewer

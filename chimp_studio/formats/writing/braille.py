@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from textwrap import wrap
 
-from music21.braille import basic, translate
-from music21.exceptions21 import Music21Exception
-
 from chimp_studio.errors import InputError
 from chimp_studio.formats.options import Printing
 from chimp_studio.formats.streams import quietly, to_stream
@@ -15,6 +12,11 @@ from chimp_studio.formats.writing.staves import part_of
 from chimp_studio.music import Score
 from chimp_studio.music.performance import written_out
 from chimp_studio.text.singing.underlay import text_of
+
+# isort: split
+# After `streams`, which imports music21 quietly.
+from music21.braille import basic, translate
+from music21.exceptions21 import Music21Exception
 
 _CELLS, _LINES = 40, 25  # of a page
 _PLAIN = str.maketrans("‘’“”–—‿", "''\"\"-- ")
