@@ -94,7 +94,7 @@ def alternatives(score: Score, controls: Controls, region: Region, count: int = 
 def warm(score: Score, controls: Controls) -> None:
     """Load and index now all that the first edit would otherwise wait for."""
     model_for(controls).warm(score)
-    corpus_of(controls).warm()
+    corpus_of(controls).warm(controls.max_copy)
 
 
 def _rewriter(score: Score, controls: Controls, region: Region) -> Rewriter:

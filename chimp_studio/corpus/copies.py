@@ -11,7 +11,8 @@ from chimp_studio.corpus.catalogue import BACH, OPTIONAL
 from chimp_studio.corpus.chance import chance_of_length, chances_of
 from chimp_studio.corpus.index import Collection
 from chimp_studio.corpus.limits import STOCK, CopyLimits, limit_of
-from chimp_studio.corpus.views import Excerpt, Moves, View
+from chimp_studio.corpus.screening import RunFilter
+from chimp_studio.corpus.views import Excerpt, Moves, View, runs_near
 from chimp_studio.engine.arrays import Array
 from chimp_studio.engine.suffixes import UNKNOWN, Span
 from chimp_studio.harmony.findings import Copy
@@ -58,9 +59,10 @@ _BEATS_A_MOVE = 2  # even an outline seldom moves more slowly than this, over a 
 class Collections(tuple[Collection, ...]):
     """The collections that a piece is compared with."""
 
-    def warm(self) -> None:
+    def warm(self, limits: CopyLimits) -> None:
         for collection in self:
             collection.warm()
+            _screen(collection, limits)
 
     def source(self, copy: Copy) -> Score:
         return next(each for each in self if each.name == copy.collection).scores[copy.source]
@@ -80,22 +82,40 @@ def excesses(score: Score, corpus: Collections, limits: CopyLimits, start: int, 
     reach = (longest + 1) * _BEATS_A_MOVE * max(QUARTER, score.bar_at(start).meter.beat_ticks)
     excerpt, found = Excerpt(score, start - reach, min(score.length, end + reach)), list[Excess]()
     for collection in corpus:
-        for alike, size in _readings(limits, collection.name):
-            # One search for all the comparisons that read a piece alike nearly always finds nothing.
-            moves = _moves(excerpt, alike[0])
-            if collection.suffixes(alike[0].view).among(moves.codes, size, moves.near(size, start, end)).size:
-                for comparison in alike:
-                    found += _excesses(excerpt, collection, comparison, limits, start, end)
+        readings, sizes, runs = _screen(collection, limits)
+        # One look-up for all the ways of reading a passage nearly always finds nothing.
+        codes, starts = zip(*(_raw_moves(excerpt, alike[0]) for alike in readings), strict=True)
+        reading = np.arange(len(readings)).repeat([*map(len, codes)])
+        moved = (codes := np.concatenate(codes, dtype=np.intp)).nonzero()[0]
+        codes, reading = codes[moved], reading[moved]
+        firsts = runs_near(codes, np.concatenate(starts)[moved], sizes[reading], start, end)
+        reading = reading[firsts]
+        for number in sorted(
+            set(reading[runs.passes(codes, firsts, firsts + sizes[reading], reading)].tolist())
+        ):
+            for comparison in readings[number]:
+                found += _excesses(excerpt, collection, comparison, limits, start, end)
     return found
 
 
-@lru_cache(maxsize=8)
-def _readings(limits: CopyLimits, collection: str) -> list[tuple[list[Comparison], int]]:
-    """The comparisons that search for the same moves, with the least of their limits."""
+@lru_cache(maxsize=4)
+def _screen(collection: Collection, limits: CopyLimits) -> tuple[list[list[Comparison]], Array, RunFilter]:
+    """The comparisons that search for the same moves, the least of their limits, and the runs that long."""
     groups: dict[tuple[View, bool], list[Comparison]] = {}
     for comparison in COMPARISONS:
         groups.setdefault((comparison.view, comparison.unornamented), []).append(comparison)
-    return [(alike, min(each.limit(limits, collection) for each in alike)) for alike in groups.values()]
+    sizes = [min(each.limit(limits, collection.name) for each in alike) for alike in groups.values()]
+    return (
+        list(groups.values()),
+        np.array(sizes),
+        RunFilter([collection.text(view) for view, _ in groups], sizes),
+    )
+
+
+def _raw_moves(excerpt: Excerpt, comparison: Comparison) -> tuple[Array, Array]:
+    if comparison.unornamented:
+        return excerpt.unornamented.codes, excerpt.unornamented.starts
+    return excerpt.raw_moves(comparison.view)
 
 
 def _excesses(
@@ -103,7 +123,8 @@ def _excesses(
 ) -> list[Excess]:
     (moves, codes), size = _read(excerpt, comparison), comparison.limit(limits, collection.name)
     suffixes = collection.suffixes(comparison.view)
-    firsts = suffixes.among(codes, size, moves.near(size, start, end)).tolist()
+    near = runs_near(moves.codes, moves.starts, np.full(len(codes), size), start, end)
+    firsts = suffixes.among(codes, size, near).tolist()
     firsts = [at for at in firsts if moves.free[at - 1 : at + size].any()]
     if firsts and not comparison.plain:
         spans = suffixes.spans(codes, size, firsts)

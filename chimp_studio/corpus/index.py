@@ -51,9 +51,11 @@ class Collection:
 
     def suffixes(self, view: View) -> SuffixArray:
         if view.name not in self._suffixes:
-            text, order = (self._arrays.pop(f"{view.name}.{part}") for part in ("text", "order"))
-            self._suffixes[view.name] = SuffixArray(text, order)
+            self._suffixes[view.name] = SuffixArray(self.text(view), self._arrays.pop(f"{view.name}.order"))
         return self._suffixes[view.name]
+
+    def text(self, view: View) -> Array:
+        return self._arrays[f"{view.name}.text"]
 
     def owner(self, view: View, sequence: int) -> tuple[str, int]:
         """The piece that a sequence of the view is from, and which of its groups of voices."""

@@ -1,8 +1,9 @@
 """The ways in which a piece is read for comparison. Each gives sequences of moves that no key changes."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache, cached_property
-from itertools import chain, combinations
+from itertools import combinations
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,9 +12,12 @@ import numpy as np
 from chimp_studio.engine.arrays import Array
 from chimp_studio.engine.guard import STILL
 from chimp_studio.engine.suffixes import CODE, UNKNOWN
-from chimp_studio.music import REST, Score, bar_index, within
+from chimp_studio.harmony.note_arrays import NoteArrays, integers
+from chimp_studio.harmony.sonorities import CLASS
+from chimp_studio.music import FOREVER, REST, Score, bar_index, within
 
 _NEXT = np.array((1, 2, 0))
+_IS_STEP = np.isin(range(256), (1, 2))
 
 
 def _scattered(count: int) -> Array:
@@ -30,7 +34,7 @@ def _pair_codes() -> Array:
     codes = _scattered(12**3).reshape(12, 12, 12)
     codes = codes + codes[-np.arange(12)].swapaxes(1, 2)
     codes[:, 0, 0] = STILL
-    return codes
+    return codes.ravel()
 
 
 # Each of these takes the pitches of a group of voices, on the last axis, before and after a move.
@@ -41,19 +45,26 @@ def _interval(before: Array, after: Array) -> Array:
 
 
 def _interval_class(before: Array, after: Array) -> Array:
-    return (after[..., 0] - before[..., 0]) % 12
+    return CLASS[after[..., 0] - before[..., 0]]
+
+
+@cache
+def _chord_factors(size: int) -> tuple[Array, Array, int]:
+    """A chord's move is summed from each voice's height above the lowest, counted from 1, and its step."""
+    heights, steps = _FACTORS[:, :size]
+    return heights - steps - np.eye(size, dtype=int)[-1] * heights.sum(), steps, heights.sum()
 
 
 def _chord_move(before: Array, after: Array) -> Array:
-    size, steps = before.shape[-1], after - before
-    code = (before - before[..., -1:] + 1).dot(_FACTORS[0, :size]) + steps.dot(_FACTORS[1, :size])
-    return (code % (UNKNOWN - 1) + 1) * np.logical_or.reduce(steps, axis=-1)
+    of_before, of_after, constant = _chord_factors(before.shape[-1])
+    code = (before.dot(of_before) + constant + after.dot(of_after)) % (UNKNOWN - 1)
+    return (code + 1) * np.logical_or.reduce(before != after, axis=-1)
 
 
 def _trio_move(before: Array, after: Array) -> Array:
-    steps = (after - before) % 12
-    pairs = _pair_codes()[(before.take(_NEXT, axis=-1) - before) % 12, steps, steps.take(_NEXT, axis=-1)]
-    return np.add.reduce(pairs, axis=-1) % UNKNOWN
+    steps = CLASS[after - before]
+    pairs = _pair_codes()[(CLASS[before[..., _NEXT] - before] * 12 + steps) * 12 + steps[..., _NEXT]]
+    return np.add.reduce(pairs, axis=-1) & UNKNOWN - 1
 
 
 class View(NamedTuple):
@@ -106,19 +117,21 @@ class Moves(NamedTuple):
     starts: Array
     free: Array
 
-    def near(self, size: int, start: int, end: int) -> Array:
-        """Where each run of this many moves begins that touches these ticks. Some span two groups."""
-        # A run's last event lasts until the next begins, or to the end if the next is another group's.
-        near = self.starts[:-size] < end
-        near[:-1] &= (self.starts[size + 1 :] > start) | (self.codes[size + 1 :] == UNKNOWN)
-        return near.nonzero()[0] + 1
-
     def voices(self, at: int) -> tuple[int, ...]:
         return self.groups[self.group[at]]
 
 
+def runs_near(codes: Array, starts: Array, sizes: Array, start: int, end: int) -> Array:
+    """Where each run of moves begins that touches these ticks, given its size there. Some span two groups."""
+    # A run's last event lasts until the next begins, or to the end if the next is another group's.
+    lasting = np.zeros(len(codes) + 2, bool)
+    lasting[:-2], lasting[-2] = (starts > start) | (codes == UNKNOWN), True
+    after = np.arange(1, len(codes)) + sizes[1:]
+    return ((starts[:-1] < end) & lasting.take(after, mode="clip")).nonzero()[0] + 1
+
+
 _NO_MOVES = Moves(np.zeros(0, CODE), [], *np.zeros((4, 0), np.intp))
-_APART = 2**40
+_ON_BEAT = ("beat", "beat's end")
 
 
 class Excerpt:
@@ -126,45 +139,64 @@ class Excerpt:
 
     def __init__(self, score: Score, start: int = 0, end: int | None = None) -> None:
         self.score, self._start, self._end = score, max(0, start), score.length if end is None else end
-        lines = (
-            tuple([note for note in within(line, self._start, self._end) if note.pitch != REST])
-            for line in score.voices
-        )
-        self.lines = {voice: line for voice, line in enumerate(lines) if line}
-        self.voices = list(self.lines)
+        lines = [within(line, self._start, self._end) for line in score.voices]
+        notes = NoteArrays(lines)
+        if not all(lines) or np.count_nonzero(notes.pitches == REST):
+            lines = [tuple([note for note in line if note.pitch != REST]) for line in lines]
+            notes = NoteArrays([line for line in lines if line])
+        self.lines, self._notes = {voice: line for voice, line in enumerate(lines) if line}, notes
+        self.voices, self._free = list(self.lines), notes.pinned == 0
         # A lone line is the tune, whichever voice has it.
-        self.tune = score.tune if any(score.voices[score.tune]) else next(iter(self.voices), score.tune)
-        self._sizes = np.array([*map(len, self.lines.values())], np.intp)
-        columns = [*zip(*chain(*self.lines.values()), strict=True)] or [()] * 4
-        self._starts, self._lengths, self._pitches = (np.array(column, np.intp) for column in columns[:3])
-        self._free = ~np.array(columns[3], bool)
-        self._firsts, self._owner = self._sizes.cumsum() - self._sizes, np.arange(len(self.voices))
-        self._owner = self._owner.repeat(self._sizes)
+        self.tune = score.tune if score.voices[score.tune] else next(iter(self.voices), score.tune)
         self._moves: dict[str, Moves] = {}
-        self._read: dict[str, tuple[Array, Array, Array]] = {}
+        self._beat_codes: dict[Callable, Array] = {}
 
     def moves(self, view: View) -> Moves:
         """TUNE and PARTS both give the notes of every voice."""
         if view.name not in self._moves:
-            self._moves[view.name] = self._notes if view.at == "note" else self._on_beats(view)
+            self._moves[view.name] = self._note_moves if view.at == "note" else self._on_beats(view)
         return self._moves[view.name]
 
+    def raw_moves(self, view: View) -> tuple[Array, Array]:
+        """Only the codes and starts of the moves, with STILL where a group has not moved."""
+        if view.at == "note" or not self._has_groups(view):
+            moves = self.moves(view)
+            return moves.codes, moves.starts
+        codes = self._codes(view)
+        return codes.ravel(), self._beats[None].repeat(len(codes), axis=0).ravel()
+
+    def _has_groups(self, view: View) -> bool:
+        return bool(len(groups_of(view.size, len(self.voices))) and len(self._beats))
+
+    def _codes(self, view: View) -> Array:
+        """Group x beat."""
+        if view.move not in self._beat_codes:
+            grouped = (
+                self._read[1].take(groups_of(view.size, len(self.voices)).T, axis=0).transpose(2, 1, 3, 0)
+            )
+            codes = self._beat_codes[view.move] = np.empty(grouped.shape[:-1], np.intp)
+            codes[..., 0], codes[..., 1:] = UNKNOWN, view.move(grouped[:, :, :-1], grouped[:, :, 1:])
+        return self._beat_codes[view.move][_ON_BEAT.index(view.at)]
+
     def _on_beats(self, view: View) -> Moves:
-        groups = groups_of(view.size, len(self.voices))
-        if not len(groups) or not len(self._beats):
+        if not self._has_groups(view):
             return _NO_MOVES
-        ticks, pitches, free = self._at(view.at)
-        grouped = pitches.take(groups, axis=1)
-        codes = np.full((len(groups), len(ticks)), UNKNOWN)
-        codes[:, 1:] = view.move(grouped[:-1], grouped[1:]).T
+        codes, at, (ticks, _, notes) = self._codes(view), _ON_BEAT.index(view.at), self._read
         group, beat = codes.nonzero()
-        names = _named(view.size, tuple(self.voices))
-        written = np.logical_or.reduce(free.take(groups, axis=1), axis=2)[beat, group]
-        return Moves(codes[group, beat].astype(CODE), names, group, ticks[beat], self._beats[beat], written)
+        names, free = _named(view.size, tuple(self.voices)), self._free[notes[:, at]]
+        written = np.logical_or.reduce(free.take(groups_of(view.size, len(self.voices)), axis=0), axis=1)
+        return Moves(
+            codes[group, beat].astype(CODE),
+            names,
+            group,
+            ticks[at, beat],
+            self._beats[beat],
+            written[group, beat],
+        )
 
     def pitches(self, view: View) -> Array:
         """Beat x sung voice."""
-        return self._at(view.at)[1]
+        return self._read[1][:, _ON_BEAT.index(view.at)].T
 
     def span(self, moves: Moves, first: int, last: int) -> tuple[int, int]:
         """The ticks from the start of one event to the end of another."""
@@ -176,12 +208,12 @@ class Excerpt:
         return start, min(limit, max(ends, default=tick + 1))
 
     @cached_property
-    def _notes(self) -> Moves:
-        codes = np.empty(len(self._pitches), CODE)
-        codes[1:] = _interval(self._pitches[:-1, None], self._pitches[1:, None])
-        codes[self._firsts] = UNKNOWN
-        names = _named(1, tuple(self.voices))
-        return Moves(codes, names, self._owner, self._starts, self._starts, self._free)
+    def _note_moves(self) -> Moves:
+        notes = self._notes
+        codes = np.empty(len(notes.pitches), CODE)
+        codes[1:] = _interval(notes.pitches[:-1, None], notes.pitches[1:, None])
+        codes[notes.firsts] = UNKNOWN
+        return Moves(codes, _named(1, tuple(self.voices)), notes.line, notes.starts, notes.starts, self._free)
 
     @cached_property
     def unornamented(self) -> Moves:
@@ -189,37 +221,39 @@ class Excerpt:
 
         One of a beat or more changes both outlines. The guess is often wrong, so no source is read this way.
         """
-        tune = np.flatnonzero(self._owner == self.voices.index(self.tune)) if self.tune in self.lines else ()
-        if len(tune) < 2:
+        line, notes = self.lines.get(self.tune, ()), self._notes
+        if len(line) < 2:
             return _NO_MOVES
-        starts, lengths, pitches = self._starts[tune], self._lengths[tune], self._pitches[tune]
-        falls, kept = pitches[:-1] - pitches[1:], np.ones(len(tune), bool)
-        for at in ((lengths[:-1] == lengths[1:]) & (falls > 0) & (falls <= 2)).nonzero()[0].tolist():
-            if not at or kept[at - 1]:
-                first, second = starts[at : at + 2].tolist()
-                bar = self.score.bar_at(first)
-                kept[at] = bar.strength(first) < bar.strength(second)
-        tune, starts, pitches = tune[kept], starts[kept], pitches[kept, None]
-        codes = np.full(len(tune), UNKNOWN, CODE)
-        codes[1:] = _interval(pitches[:-1], pitches[1:])
-        return Moves(codes, self._notes.groups, self._owner[tune], starts, starts, self._free[tune])
+        first = notes.firsts.item(self.voices.index(self.tune))
+        _, lengths, pitches, _ = notes.columns[:, first : first + len(line)]
+        kept, bar = [True] * len(line), self.score.bars[0]
+        leaning = (lengths[:-1] == lengths[1:]) & _IS_STEP[pitches[:-1] - pitches[1:]]
+        for at in leaning.nonzero()[0].tolist():
+            if kept[at - 1]:
+                tick = line[at].start
+                bar = bar if tick < bar.start + bar.duration else self.score.bar_at(tick)
+                kept[at] = bar.strength(tick) < bar.strength(line[at + 1].start)
+        tune = np.frombuffer(bytes(kept), bool).nonzero()[0] + first
+        codes, starts, pitches = np.empty(len(tune), CODE), notes.starts[tune], notes.pitches[tune, None]
+        codes[0], codes[1:] = UNKNOWN, _interval(pitches[:-1], pitches[1:])
+        return Moves(codes, self._note_moves.groups, notes.line[tune], starts, starts, self._free[tune])
 
     @cached_property
     def _beats(self) -> Array:
-        bars = self.score.bars
-        bars = bars[bar_index(bars, self._start) : bar_index(bars, self._end - 1) + 1]
-        ticks = np.array([tick for bar in bars for tick in bar.grid(bar.meter.beat_ticks)], np.intp)
-        return ticks[slice(*ticks.searchsorted((self._starts.min(initial=_APART), self._end)))]
+        bars, ticks = self.score.bars, list[int]()
+        for bar in bars[bar_index(bars, self._start) : bar_index(bars, self._end - 1) + 1]:
+            ticks += bar.grid(bar.meter.beat_ticks)
+        first = min((line[0].start for line in self.lines.values()), default=FOREVER)
+        return integers(ticks[bisect_left(ticks, first) : bisect_left(ticks, self._end)])
 
-    def _at(self, at: str) -> tuple[Array, Array, Array]:
-        """The tick at which each beat is read; and beat x voice, the pitch there and whether it is free."""
-        if at not in self._read:
-            ticks = self._beats
-            if at != "beat":
-                ticks = np.append(ticks[1:], min(self._end, self.score.length)) - 1
-            # The voices are laid end to end, far apart, so that one search serves them all.
-            asked = ticks[:, None] + np.arange(len(self.voices)) * _APART
-            notes = (self._starts + self._owner * _APART).searchsorted(asked, "right") - 1
-            notes = np.maximum(notes, self._firsts)
-            self._read[at] = ticks, self._pitches[notes], self._free[notes]
-        return self._read[at]
+    @cached_property
+    def _read(self) -> tuple[Array, Array, Array]:
+        """The first and last ticks of the beats; and each voice's pitch and note at those."""
+        ticks = np.empty((2, len(self._beats)), np.intp)
+        ticks[0], ticks[1, :-1], ticks[1, -1:] = (
+            self._beats,
+            self._beats[1:] - 1,
+            min(self._end, self.score.length) - 1,
+        )
+        notes = self._notes.latest(ticks)
+        return ticks, self._notes.pitches[notes], notes

@@ -1,7 +1,7 @@
 """Applies the rules of voice leading as the composer does, which has no analysis to go by."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -26,27 +26,34 @@ class Breach(NamedTuple):
 
 def moves(slices: Slices, group: Iterable[Rule], before: Array, after: Array) -> Iterator[Breach]:
     """Of every pair of voices, from each of some moments to another."""
-    pitches, ticks = slices.pitches, slices.ticks.tolist()
-    upper, lower = np.triu_indices(len(pitches), 1)
-    steps, going = (
-        pitches[:, after] - pitches[:, before],
-        slices.sounding[:, before] & slices.sounding[:, after],
-    )
-    gap, outer = (pitches[upper] - pitches[lower])[:, before], lower - upper == len(pitches) - 1
-    motion = rules.Motion(gap, steps[upper], steps[lower], outer[:, None])
+    upper, lower, outer = _pairs(len(slices.pitches))
+    pitches, ticks, sounding = slices.pitches.take(before, axis=1), slices.ticks, slices.sounding
+    steps = slices.pitches.take(after, axis=1) - pitches
+    gap = pitches.take(upper, axis=0) - pitches.take(lower, axis=0)
+    motion = rules.Motion(gap, steps.take(upper, axis=0), steps.take(lower, axis=0), outer)
     for rule in group:
-        for pair, at in np.argwhere(rule.broken(motion) & going[upper] & going[lower]).tolist():
-            yield Breach(rule, ticks[after[at]], (int(upper[pair]), int(lower[pair])), ticks[before[at]])
+        for pair, at in zip(*rule.broken(motion).nonzero(), strict=True):
+            voices = upper.item(pair), lower.item(pair)
+            if all(sounding[voice, before[at]] and sounding[voice, after[at]] for voice in voices):
+                yield Breach(rule, ticks.item(after[at]), voices, ticks.item(before[at]))
+
+
+@cache
+def _pairs(voices: int) -> tuple[Array, Array, Array]:
+    """The upper and lower voice of each pair, and a column of whether they are the outer two."""
+    upper, lower = np.triu_indices(voices, 1)
+    return upper, lower, (lower - upper == voices - 1)[:, None]
 
 
 class Texture(Slices):
     """Takes each chord by its sound alone, in the key of the signature."""
 
     def motions(self, group: list[Rule] = rules.MOTIONS) -> Iterator[Breach]:
-        moments, breaths = np.arange(len(self.ticks)), self.ticks[~self.continues].tolist()
-        found = moves(self, group, moments[:-1], moments[1:])
-        # Parallels are heard even across a breath.
-        return (breach for breach in found if breach.rule is rules.parallels or breach.tick not in breaths)
+        moments = np.arange(len(self.ticks))
+        for breach in moves(self, group, moments[:-1], moments[1:]):
+            # Parallels are heard even across a breath.
+            if breach.rule is rules.parallels or self.continues[self.ticks.searchsorted(breach.tick)]:
+                yield breach
 
     def breaches(self) -> Iterator[Breach]:
         if len(self.ticks):
@@ -88,7 +95,7 @@ class Texture(Slices):
                 yield Breach(rule, tick, self.score.choir.indices)
 
     def _intervals(self) -> Iterator[Breach]:
-        upper, lower = np.triu_indices(len(self.pitches), 1)
+        upper, lower, _ = _pairs(len(self.pitches))
         gap, degree = self.pitches[upper] - self.pitches[lower], self._chords.chords.degrees[upper]
         interval = rules.OffBeatInterval(gap, degree, self._keys[1], self.struck[upper] & self.struck[lower])
         heard = self.sounding[upper] & self.sounding[lower] & (self.struck[upper] | self.struck[lower])

@@ -18,6 +18,8 @@ LEADING = by_mode((1, 3, 6, 8, 11), (4, 6, 9, 11))
 # The degrees that share their letter with the semitone above.
 SHARES_LETTER = by_mode((0, 2, 5, 7, 10), (3, 5, 8, 10))
 _SHARES_LETTER_MASK = SHARES_LETTER @ (1 << np.arange(12))
+# By the gap between two voices, either way: 1 for an octave or a unison, and 2 for a fifth.
+_PERFECT = np.array((1, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0), np.int8)[abs(np.r_[:256, -256:0]) % 12]
 _LOWEST_THIRD = 48  # a third that lies wholly below the C under middle C is a growl
 
 
@@ -46,8 +48,7 @@ def is_leap(step: Array) -> Array:
 
 
 def is_perfect(gap: Array) -> Array:
-    interval = CLASS[abs(gap)]
-    return (interval == 0) | (interval == FIFTH)
+    return _PERFECT[gap] > 0
 
 
 def is_discord(role: Array) -> Array:
@@ -184,10 +185,13 @@ class Motion(NamedTuple):
 MOTIONS: list[Rule] = []
 
 
+def _stays_perfect(pair: Motion) -> Array:
+    return (_PERFECT[pair.gap] & _PERFECT[pair.gap + pair.upper_step - pair.lower_step]).astype(bool)
+
+
 @_rule(MOTIONS, "parallels", "The {0} and {1} move in parallel {interval}, so they blend into one voice.")
 def parallels(pair: Motion) -> Array:
-    same = CLASS[abs(pair.gap)] == CLASS[abs(pair.gap + pair.upper_step - pair.lower_step)]
-    return same & is_perfect(pair.gap) & (pair.upper_step * pair.lower_step > 0)
+    return _stays_perfect(pair) & (pair.upper_step * pair.lower_step > 0)
 
 
 @_rule(MOTIONS, "hidden", "The {0} leaps the same way as the {1}, into hidden {interval}.")
@@ -307,10 +311,7 @@ STRICT_MOTIONS: list[Rule] = []
 
 @_rule(STRICT_MOTIONS, "contrary", "The {0} and {1} have consecutive {interval} by contrary motion.")
 def contrary(pair: Motion) -> Array:
-    same = CLASS[abs(pair.gap)] == CLASS[abs(pair.gap + pair.upper_step - pair.lower_step)]
-    return (
-        same & is_perfect(pair.gap) & (pair.upper_step * pair.lower_step < 0) & (CLASS[pair.upper_step] > 0)
-    )
+    return _stays_perfect(pair) & (pair.upper_step * pair.lower_step < 0) & (CLASS[pair.upper_step] > 0)
 
 
 def _overlap(pair: Motion) -> Array:

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from chimp_studio.harmony.note_arrays import NoteArrays
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.music import REST, Note, Score, bar_index, within
 from chimp_studio.music.score import marks_between
@@ -16,19 +17,27 @@ class Slices:
 
     def __init__(self, score: Score, start: int, end: int) -> None:
         self.score, self.lines = score, [within(line, start, end) for line in score.voices]
-        # For each voice: start, duration and pitch x note, with a silence before the first.
-        self.notes = [np.array([note[:3] for note in (_SILENCE, *line)]).T for line in self.lines]
-        self.ticks = np.array(
-            sorted({tick for line in self.lines for note in line for tick in (note.start, note.end)}), int
-        )
-        self.index = [notes[0].searchsorted(self.ticks, "right") - 1 for notes in self.notes]
-        self.starts, self.durations, self.pitches = self.by_moment(self.notes).swapaxes(0, 1)
+        notes = self._notes = NoteArrays([(_SILENCE, *line) for line in self.lines])
+        edges = np.concatenate((notes.starts, notes.starts + notes.durations)).tolist()
+        self.ticks = np.array(sorted(set(edges))[1:], int)
+        self._latest = notes.latest(self.ticks)
+        self.starts, self.durations, self.pitches = notes.columns[:3].take(self._latest, axis=1)
         self.sounding = (self.ticks < self.starts + self.durations) & (self.pitches != REST)
         self.struck = self.sounding & (self.starts == self.ticks)
 
     @classmethod
     def of(cls, score: Score) -> "Slices":
         return cls(score, score.bars[0].start, score.length)
+
+    @cached_property
+    def notes(self) -> list[Array]:
+        """For each voice: start, duration and pitch x note, with a silence before the first."""
+        return np.split(self._notes.columns[:3], self._notes.firsts[1:], axis=1)
+
+    @cached_property
+    def index(self) -> Array:
+        """The place of each moment's note among its voice's `notes`."""
+        return self._latest - self._notes.firsts[:, None]
 
     def by_moment(self, by_note: list[Array]) -> Array:
         """From an array for each voice, whose last axis is that of its `notes`."""

@@ -20,7 +20,7 @@ _OTHER_NAMES = {"maj": "major", "ionian": "major", "m": "minor", "min": "minor",
 
 
 class Key(NamedTuple):
-    """A signature, in sharps (negative for flats), and one of MODES."""
+    """A signature, in sharps (negative for flats), and one of MODES. There are few, so answers are cached."""
 
     fifths: int = 0
     mode: str = "major"
@@ -51,11 +51,13 @@ class Key(NamedTuple):
         return self.fifths + MODES[self.mode]
 
     @property
+    @cache  # noqa: B019
     def tonic(self) -> int:
         """The tonic's pitch class."""
         return pitch_class(self.tonic_spelling)
 
     @property
+    @cache  # noqa: B019
     def home(self) -> int:
         """The tonic of the harmony. Bach ends a Phrygian tune on the dominant of a minor key."""
         return (self.tonic + 5 * (self.mode == "phrygian")) % 12
@@ -66,9 +68,11 @@ class Key(NamedTuple):
         return MODES[self.mode] >= 2
 
     @property
+    @cache  # noqa: B019
     def scale(self) -> tuple[int, ...]:
         """The signature's seven pitch classes, rising from the tonic."""
-        return _scale(self)
+        classes = (pitch_class(self.fifths + step) for step in range(-1, 6))
+        return tuple(sorted(classes, key=lambda pitch: (pitch - self.tonic) % 12))
 
     def spell(self, pitch: int) -> Spelled:
         """The usual name of a pitch in this key, knowing nothing of its chord."""
@@ -76,9 +80,3 @@ class Key(NamedTuple):
 
     def __str__(self) -> str:
         return f"{spelling_name(self.tonic_spelling)} {self.mode}"
-
-
-@cache
-def _scale(key: Key) -> tuple[int, ...]:
-    classes = (pitch_class(key.fifths + step) for step in range(-1, 6))
-    return tuple(sorted(classes, key=lambda pitch: (pitch - key.tonic) % 12))

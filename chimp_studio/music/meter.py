@@ -1,9 +1,9 @@
 """Time: ticks, time signatures and bars."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from chimp_studio.errors import InputError
@@ -13,7 +13,7 @@ MAX_BARS = 2000
 
 
 class Meter(NamedTuple):
-    """A time signature."""
+    """A time signature. There are few, so what is often asked of them is cached."""
 
     top: int = 4
     bottom: int = 4
@@ -35,16 +35,19 @@ class Meter(NamedTuple):
         return 4 * QUARTER // self.bottom
 
     @property
+    @cache  # noqa: B019
     def beat_ticks(self) -> int:
         """The length of the felt beat: a dotted quarter in 6/8."""
         return self.unit_ticks * (3 if self.compound else 1)
 
     @property
+    @cache  # noqa: B019
     def pulse_ticks(self) -> int:
         """How long a chord usually lasts: a beat, but a whole bar of 3/8."""
         return self.bar_ticks if self.top == 3 and self.beat_ticks < QUARTER else self.beat_ticks
 
     @property
+    @cache  # noqa: B019
     def bar_ticks(self) -> int:
         return self.top * self.unit_ticks
 
@@ -56,6 +59,7 @@ class Meter(NamedTuple):
     def quarters_per_minute(self, metronome: float) -> float:
         return metronome * self.metronome_ticks / QUARTER
 
+    @lru_cache(maxsize=1024)  # noqa: B019
     def strength(self, offset: int) -> int:
         """3 on the downbeat, 2 on a secondary accent, 1 on any other beat, 0 between beats."""
         beat, between = divmod(offset % self.bar_ticks, self.beat_ticks)
@@ -83,14 +87,14 @@ class Bar(NamedTuple):
 
     def grid(self, step: int) -> range:
         """The bar's ticks that are whole steps from where a full bar would begin."""
-        return range(self.start + -self.skipped % step, self.end, step)
+        return range(self.start + -self.skipped % step, self.start + self.duration, step)
 
     def offset(self, tick: int) -> int:
         """How far a tick is from where a full bar would begin."""
         return tick - self.start + self.skipped
 
     def strength(self, tick: int) -> int:
-        return self.meter.strength(self.offset(tick))
+        return self.meter.strength(tick - self.start + self.skipped)
 
 
 def lay_bars(meter: Meter, length: int, pickup: int = 0) -> tuple[Bar, ...]:
@@ -113,7 +117,7 @@ def split_bars(bars: Sequence[Bar], ticks: Iterable[int]) -> tuple[Bar, ...]:
 
 def bar_index(bars: Sequence[Bar], tick: int) -> int:
     """The index of the bar that holds `tick`, or of the nearest one."""
-    return max(0, bisect_right(bars, tick, key=attrgetter("start")) - 1)
+    return bisect_left(bars, (tick + 1,), 1) - 1
 
 
 def position(bars: Sequence[Bar], tick: int) -> tuple[int, float]:

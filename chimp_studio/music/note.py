@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 REST = -1
 
@@ -25,20 +25,25 @@ class Note(NamedTuple):
         return self.start + self.duration
 
     def clipped(self, start: int, end: int) -> "Note":
+        if start <= self.start and self.start + self.duration <= end:
+            return self
         start, end = max(start, self.start), min(end, self.start + self.duration)
-        return self if end - start == self.duration else Note(start, end - start, *self[2:])
+        return Note(start, end - start, *self[2:])
 
 
 Line = tuple[Note, ...]
+Span = TypeVar("Span", bound=tuple)  # a start, a duration and whatever else; such as a note
 
 
-def index_range(line: Line, start: int, end: int) -> tuple[int, int]:
+def index_range(line: tuple[Span, ...], start: int, end: int) -> tuple[int, int]:
     """The slice of `line` that overlaps the ticks from `start` up to `end`."""
     first = bisect_left(line, (start,))
-    return first - (first > 0 and line[first - 1].end > start), bisect_left(line, (end,))
+    if first and (before := line[first - 1])[0] + before[1] > start:
+        first -= 1
+    return first, bisect_left(line, (end,))
 
 
-def within(line: Line, start: int, end: int) -> Line:
+def within(line: tuple[Span, ...], start: int, end: int) -> tuple[Span, ...]:
     """The notes that overlap the ticks from `start` up to `end`, whole."""
     first, last = index_range(line, start, end)
     return line[first:last]
@@ -46,7 +51,7 @@ def within(line: Line, start: int, end: int) -> Line:
 
 def note_at(line: Line, tick: int) -> Note | None:
     after = bisect_left(line, (tick + 1,))
-    return line[after - 1] if after and line[after - 1].end > tick else None
+    return note if after and (note := line[after - 1]).start + note.duration > tick else None
 
 
 def gaps(line: Line, start: int, end: int) -> list[Note]:

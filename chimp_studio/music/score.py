@@ -1,9 +1,9 @@
 """The score: a choir's voices, and all else that is printed with them."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from chimp_studio.music.choir import SATB, Choir
@@ -11,7 +11,7 @@ from chimp_studio.music.direction import Direction
 from chimp_studio.music.figure import Figure
 from chimp_studio.music.key import Key
 from chimp_studio.music.meter import Bar, bar_index, position
-from chimp_studio.music.note import REST, Line, Note
+from chimp_studio.music.note import REST, Line, Note, within
 from chimp_studio.music.pitch import Spelled
 from chimp_studio.music.repeats import Sign
 
@@ -166,13 +166,13 @@ class Score:
         return Region(start, self.length if end is None else end, self.choir.indices)
 
     def key_at(self, tick: int) -> Key:
-        return self.keys[max(0, bisect_right(self.keys, tick, key=attrgetter("tick")) - 1)].key
+        return self.keys[bisect_left(self.keys, (tick + 1,), 1) - 1].key
 
     def bar_at(self, tick: int) -> Bar:
         return self.bars[bar_index(self.bars, tick)]
 
     def chord_pin_at(self, tick: int) -> ChordPin | None:
-        index = bisect_right(self.chords, tick, key=attrgetter("tick")) - 1
+        index = bisect_left(self.chords, (tick + 1,)) - 1
         pin = self.chords[index] if index >= 0 else None
         return pin if pin and tick < pin.tick + pin.duration else None
 
@@ -182,8 +182,7 @@ class Score:
 
     def phrases_within(self, start: int, end: int) -> tuple[PhraseEnd, ...]:
         """The phrase ends whose last chords overlap these ticks."""
-        first = bisect_right(self.phrases, start, key=attrgetter("end"))
-        return self.phrases[first : bisect_left(self.phrases, end, key=attrgetter("tick"))]
+        return within(self.phrases, start, end)
 
     def sounding(self, voice: int) -> Line:
         """A voice's notes without its pinned rests."""

@@ -89,7 +89,7 @@ def checks(folder):
     pieces = [take(seed)[0] for seed in range(40)]
     before, corpus = resident(), corpus_of(Controls(), OPTIONAL)
     for what, some in (("Bach", corpus_of(Controls())), ("all the collections", corpus)):
-        some.warm()
+        some.warm(CopyLimits())
         times = [timed(lambda s=score, c=some: find_copies(s, c, CopyLimits())) for score in pieces]
         row(f"Check 16 new bars against {what}", spread(times), "10 ms")
     flagged = sum(bool(find_copies(score, corpus, CopyLimits())) for score in pieces)

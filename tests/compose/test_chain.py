@@ -76,8 +76,8 @@ def test_notes_read_as_beats_come_back(seed):
 
 def test_a_shortlist_keeps_each_candidates_expected_weight():
     scores = np.log([8, 4, 2, 1, 0.5, 0.25], dtype=np.float32)
-    kept, gain = shortlist(np.tile(scores, (200_000, 1)), 3, np.random.default_rng(1))
-    mean = np.bincount(kept.ravel(), np.exp(scores[kept] + gain).ravel()) / 200_000
+    kept, rated = shortlist(np.tile(scores, (200_000, 1)), 3, np.random.default_rng(1))
+    mean = np.bincount(kept.ravel(), np.exp(rated).ravel()) / 200_000
     assert mean == pytest.approx(np.exp(scores), rel=0.05)
 
 

@@ -3,15 +3,30 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import chain, pairwise
+from functools import cache, lru_cache
+from itertools import compress, count, pairwise
+from operator import attrgetter, itemgetter, ne
 
 import numpy as np
 
+from chimp_studio.harmony.note_arrays import NoteArrays, integers
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.models.controls import Controls
 from chimp_studio.models.protocol import PinnedChord
-from chimp_studio.music import MODES, QUARTER, REST, Bar, Line, Note, PhraseEnd, Score, bar_index, within
+from chimp_studio.music import (
+    MODES,
+    QUARTER,
+    REST,
+    Key,
+    Line,
+    Meter,
+    Note,
+    PhraseEnd,
+    Score,
+    bar_index,
+    within,
+)
+from chimp_studio.music.score import marks_between
 
 # A beat's place: the piece's last three chords, a phrase's last three, the openings, and the rest.
 PLACES = 10
@@ -29,8 +44,8 @@ FREE = 0  # in place of a pitch that the model chooses
 POINTS = 4
 CONTEXT = 2  # beats read on either side of those that are rewritten
 PLAIN_HYMN = -0.6  # from this ornament down, a long pinned note of the tune has one chord
-_MODE_NUMBERS = {mode: number for number, mode in enumerate(MODES)}
-_BEFORE_ALL, _APART = Note(-1, 0, FREE), 2**40
+_BEFORE_ALL = Note(-1, 0, FREE)
+_POINT_BEFORE = np.array((0, 0, 1, 2))
 # The points of a beat, in twelfths. A dotted beat is divided long and short.
 _EVEN, _DOTTED = (0, 3, 6, 9), (0, 4, 8, 10)
 _ROOM = {QUARTER << power: 4 for power in range(4)} | {QUARTER * 3 // 2 << power: 2 for power in range(4)}
@@ -66,12 +81,16 @@ class Grid:
     def __len__(self) -> int:
         return len(self.start)
 
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start.item(0), self.end.item(-1)
+
     def between(self, start: int, end: int) -> slice:
         """The beats that overlap these ticks."""
         return slice(int(self.end.searchsorted(start, "right")), int(self.start.searchsorted(end)))
 
     def __getitem__(self, part: slice) -> "Grid":
-        return Grid(*(column[part] for column in vars(self).values()))
+        return Grid(*map(itemgetter(part), vars(self).values()))
 
     def shifted(self, by: int) -> Array:
         """The index of the beat `by` later than each, or of the first or last where there is none."""
@@ -96,9 +115,9 @@ class Grid:
         return ((self.pitch[:, 0, 0] > 0) > self.struck[:, 0, 0]) | (self.onset == HOLDING)
 
 
-@lru_cache(maxsize=64)
-def _shifted(count: int, by: int) -> Array:
-    index = np.arange(by, by + count).clip(0, count - 1)
+@lru_cache(maxsize=256)
+def _shifted(size: int, by: int) -> Array:
+    index = np.arange(by, by + size).clip(0, size - 1)
     index.flags.writeable = False
     return index
 
@@ -126,48 +145,77 @@ def read_grid(
     edges = window(score, controls, start, end, context)
     first, last = bar_index(score.bars, edges[0]), bar_index(score.bars, edges[1] - 1)
     lines, phrases = [within(line, *edges) for line in score.voices], score.phrases_within(*edges)
-    cuts = {
-        tick
-        for bar in score.bars[first : last + 1]
-        for tick in (bar.start, *bar.grid(controls.pulse_in(bar)))
-    }
+    bars, cuts = score.bars[first : last + 1], set[int]()
+    for bar in bars:
+        cuts.update([bar.start], bar.grid(controls.pulse_in(bar)))
     onsets = _tune_onsets(score, controls, lines[score.tune], chords, follows_tune, cuts)
-    spans = _spans(score, controls, lines, chords, cuts, *edges)
+    spans = _spans(score, controls, lines, chords, cuts, phrases, *edges)
     finishes = last == len(score.bars) - 1 and not score.runs_on
     places, breaths = _places(spans, phrases, first == 0, finishes)
-    left = max(0, bisect_right(spans, start, key=lambda span: span[1]) - context)
-    right = bisect_left(spans, end, key=lambda span: span[0]) + context
-    rows, manners = [], []
-    for (begin, finish), place, breath in zip(spans[left:right], places[left:], breaths[left:], strict=False):
-        key, bar, size = score.key_at(begin), score.bar_at(begin), finish - begin
-        pulse = controls.pulse_in(bar)
-        length = 0 if size == pulse else 1 + (2 * size > pulse) + (size > pulse) + (size >= 2 * pulse)
-        still = place in (FINAL, CLOSE) or size != pulse or bar.offset(begin) % min(pulse, QUARTER)
-        timing = begin, finish, _accent(bar, begin, pulse), place, length, onsets.get(begin, ANYHOW)
-        rows.append(
-            (
-                *timing,
-                key.home,
-                key.minor,
-                _MODE_NUMBERS[key.mode],
-                1 if still else _ROOM.get(size, 1),
-                breath,
-            )
-        )
-        manners.append(controls.manner_at(begin))
-    begins, ends, *columns, breathes = np.array(rows, np.intp).reshape(-1, 11).T
-    sizes = (ends - begins)[:, None]
-    points = begins[:, None] + sizes * np.where(sizes % 9 == 0, _DOTTED, _EVEN) // 12
+    left = max(0, bisect_right(spans, start, key=itemgetter(1)) - context)
+    spans, rows, bar_end = spans[left : bisect_left(spans, (end,)) + context], list[int](), -1
+    one_key = _key_columns(score.key) if len(score.keys) == 1 else None
+    for (begin, finish), place, breath in zip(spans, places[left:], breaths[left:], strict=False):
+        if begin >= bar_end:
+            bar = score.bar_at(begin)
+            bar_end, pulse, downbeat = bar.end, controls.pulse_in(bar), bar.start - bar.skipped
+        rows += begin, finish, onsets.get(begin, ANYHOW), breath
+        rows += one_key or _key_columns(score.key_at(begin))
+        rows += _timing(bar.meter, pulse, begin - downbeat, finish - begin, place)
+    table = integers(rows).reshape(-1, 11 + POINTS).T.copy()
+    begins, ends, onset, breathes, tonic, minor, mode, accent, place, length, room = table[:-POINTS]
+    points, sliders = (begins + table[-POINTS:]).T, np.empty((2, len(spans)))
+    sliders.T[:] = (
+        [controls.manner_at(begin) for begin, _ in spans] if controls.passages and spans else controls.manner
+    )
     was, was_struck, _ = _read(lines, points, ends)
-    nothing, sliders = (np.zeros_like(was), np.zeros_like(was_struck)), np.array(manners).reshape(-1, 2).T
-    return Grid(begins, ends, *columns, breathes > 0, *sliders, points, *nothing, was, was_struck)  # type: ignore[call-arg]
+    timing, nothing = (
+        (accent, place, length, onset),
+        (np.zeros(was.shape, np.intp), np.zeros(was.shape, bool)),
+    )
+    return Grid(
+        begins,
+        ends,
+        *timing,
+        tonic,
+        minor,
+        mode,
+        room,
+        breathes > 0,
+        sliders[0],
+        sliders[1],
+        points,
+        *nothing,
+        was,
+        was_struck,
+    )
+
+
+@cache
+def _key_columns(key: Key) -> tuple[int, int, int]:
+    return key.home, key.minor, list(MODES).index(key.mode)
+
+
+@lru_cache(maxsize=1024)
+def _timing(meter: Meter, pulse: int, offset: int, size: int, place: int) -> tuple[int, ...]:
+    """A beat's accent, place, length and room, and the ticks to each of its points."""
+    index, between = divmod(offset, pulse)
+    if 3 * pulse in (meter.bar_ticks, meter.beat_ticks):
+        accent = THREE if between else ONE + index % 3
+    else:
+        accent = WEAK if between or index % 2 else SECONDARY if index else DOWNBEAT
+    length = 0 if size == pulse else 1 + (2 * size > pulse) + (size > pulse) + (size >= 2 * pulse)
+    still = place in (FINAL, CLOSE) or size != pulse or offset % min(pulse, QUARTER)
+    points = (size * twelfths // 12 for twelfths in (_EVEN if size % 9 else _DOTTED))
+    return accent, place, length, 1 if still else _ROOM.get(size, 1), *points
 
 
 def with_fixed(grid: Grid, fixed: Sequence[Line]) -> Grid:
     """The same beats with these notes fixed. Against a triplet or the like, the free voices keep still."""
-    lines = [within(line, int(grid.start[0]), int(grid.end[-1])) for line in fixed]
+    lines = [within(line, *grid.span) for line in fixed]
     pitch, struck, uneven = _read(lines, grid.points, grid.end)
-    return replace(grid, pitch=pitch, struck=struck, room=np.where(uneven, 1, grid.room))
+    room = np.where(uneven.any(axis=(1, 2)), 1, grid.room) if np.count_nonzero(uneven) else grid.room
+    return Grid(**vars(grid) | {"pitch": pitch, "struck": struck, "room": room})
 
 
 def _tune_onsets(
@@ -211,24 +259,25 @@ def _spans(
     lines: Sequence[Line],
     chords: Iterable[PinnedChord],
     cuts: set[int],
+    phrases: Sequence[PhraseEnd],
     start: int,
     end: int,
 ) -> list[tuple[int, int]]:
-    phrases = score.phrases_within(start, end)
-    held = [(phrase.tick, phrase.end) for phrase in phrases]
-    for note in lines[score.tune]:
-        if note.pinned and controls.manner_at(note.start).ornament <= PLAIN_HYMN:
+    closes = [(phrase.tick, phrase.end) for phrase in phrases]
+    held, pins = closes.copy(), [[*filter(attrgetter("pinned"), line)] for line in lines]
+    for note in pins[score.tune]:
+        if controls.manner_at(note.start).ornament <= PLAIN_HYMN:
             held.append((note.start, min(note.end, score.bar_at(note.start).end)))
-    pinned = {tick for line in lines for note in line if note.pinned for tick in (note.start, note.end)}
-    ordered, silences = sorted(cuts - pinned), _silences(lines)
+    pinned = {tick for line in pins for note in line for tick in (note.start, note.end)}
+    ordered, silences = sorted(cuts - pinned), _silences(lines) if all(pins) else []
     for begin, finish in held:
         cuts.difference_update(ordered[bisect_right(ordered, begin) : bisect_left(ordered, finish)])
-    cuts.update(
-        *silences, *(chord[:2] for chord in chords), *((phrase.tick, phrase.end) for phrase in phrases)
-    )
-    cuts.update([start], (change.tick for change in score.keys))
-    spans = pairwise([*sorted(tick for tick in cuts if start <= tick < end), end])
-    return [span for span in spans if not any(begin <= span[0] < finish for begin, finish in silences)]
+    changes = [change.tick for change in marks_between(score.keys, start, end)]
+    ordered = sorted(cuts.union(*silences, *(chord[:2] for chord in chords), *closes, [start], changes))
+    spans = list(pairwise([*ordered[bisect_left(ordered, start) : bisect_left(ordered, end)], end]))
+    for begin, finish in silences:
+        del spans[bisect_left(spans, (begin,)) : bisect_left(spans, (finish,))]
+    return spans
 
 
 def _silences(lines: Sequence[Line]) -> list[tuple[int, int]]:
@@ -248,7 +297,7 @@ def _places(
     spans: list[tuple[int, int]], phrases: Sequence[PhraseEnd], opens: bool, finishes: bool
 ) -> tuple[list[int], list[bool]]:
     places, breaths = [MIDDLE] * len(spans), [False] * len(spans)
-    starts = [span[0] for span in spans]
+    starts = list(map(itemgetter(0), spans))
     closes = [(bisect_left(starts, phrase.tick), bisect_left(starts, phrase.end)) for phrase in phrases]
     closes = [(first, after) for first, after in closes if first < after]
     if finishes and spans and not (closes and closes[-1][1] == len(spans)):
@@ -262,52 +311,39 @@ def _places(
             places[index] = last + max(0, first - index)
         breaths[after - 1], opening = True, after
         places[after : after + 1] = [OPENING] * (after < len(spans))
-    for index, (span, following) in enumerate(pairwise(spans)):
-        breaths[index] |= span[1] != following[0]
+    for index in compress(count(), map(ne, map(itemgetter(1), spans), starts[1:])):
+        breaths[index] = True
     return places, breaths
 
 
-def _accent(bar: Bar, tick: int, pulse: int) -> int:
-    index, between = divmod(bar.offset(tick), pulse)
-    triple = 3 * pulse in (bar.meter.bar_ticks, bar.meter.beat_ticks)
-    if triple:
-        return THREE if between else ONE + index % 3
-    return WEAK if between or index % 2 else SECONDARY if index else DOWNBEAT
-
-
 def _read(lines: Sequence[Line], points: Array, ends: Array) -> tuple[Array, Array, Array]:
-    """What sounds at each point, whether it begins there, and the beats with notes between the points."""
+    """What sounds at each point, whether it begins there, and where one begins between the points."""
     # The last point stands for the note that leads into the next beat.
-    asked, before = points.copy(), points[:, [0, 0, 1, 2]]
-    asked[:, 3], before[:, 0] = ends - 1, points[:, 0] - 1
-    onset, pitch = (each.swapaxes(0, 1).copy() for each in _sounding(lines, asked))
+    asked, before = points.copy(), points.take(_POINT_BEFORE, axis=1)
+    asked[:, 3] = ends - 1
+    before[:, 0] -= 1
+    notes = NoteArrays([(_BEFORE_ALL, *line) for line in lines])
+    index = notes.latest(asked)
+    index *= asked < (notes.starts + notes.durations)[index]
+    onset, pitch = notes.columns[::2].take(index.swapaxes(0, 1), axis=1)
     struck = onset > before[:, None]
-    return pitch, struck, (struck & (onset != points[:, None])).any(axis=(1, 2))
-
-
-def _sounding(lines: Sequence[Line], ticks: Array) -> tuple[Array, Array]:
-    """For each line and tick, the start and the pitch of the note there; in a gap, -1 and FREE."""
-    starts, durations, pitches, *_ = zip(_BEFORE_ALL, *chain.from_iterable(lines), strict=True)
-    notes, bases = np.array((starts, durations, pitches)), np.arange(len(lines)) * _APART
-    # The lines are laid end to end, far apart, so that one search serves them all.
-    starts = notes[0] + np.append(0, bases.repeat([*map(len, lines)]))
-    asked = np.add.outer(bases, ticks)
-    index = starts.searchsorted(asked, "right") - 1
-    index *= asked < (starts + notes[1]).take(index)
-    return notes[0].take(index), notes[2].take(index)
+    return pitch, struck, struck & (onset != points[:, None])
 
 
 def notes_of(grid: Grid, pitch: Array, struck: Array) -> list[list[Note]]:
     """The lines, from what each voice sounds and strikes at each point."""
-    starts = grid.points.ravel()
-    ends = np.column_stack((grid.points[:, 1:], grid.end)).ravel()
-    pitch, begins = (each.swapaxes(0, 1).reshape(each.shape[1], -1).copy() for each in (pitch, struck))
+    starts, edges = grid.points.ravel(), np.concatenate((grid.points, grid.end[:, None]), axis=1)
+    ends = edges[:, 1:].ravel()
+    pitch, begins = (each.swapaxes(0, 1).copy().reshape(each.shape[1], -1) for each in (pitch, struck))
     begins[:, 1:] |= (pitch[:, 1:] != pitch[:, :-1]) | (starts[1:] != ends[:-1])
     begins[:, 0] = True
     voice, first = begins.nonzero()
     # A voice's last note ends just before the next one's first, which is at index 0.
-    durations = ends[np.append(first[1:], 0) - 1] - starts[first]
-    lines: list[list[Note]] = [[] for _ in pitch]
-    for number, *note in np.array((voice, starts[first], durations, pitch[begins])).T[durations > 0].tolist():
-        lines[number].append(Note(*note))
+    durations = ends[np.concatenate((first[1:], first[:1])) - 1] - starts[first]
+    lines: list[list[Note]] = [[] for _ in range(len(pitch))]
+    for number, start, duration, sung in np.array(
+        (voice, starts[first], durations, pitch[begins])
+    ).T.tolist():
+        if duration:
+            lines[number].append(Note(start, duration, sung))
     return lines

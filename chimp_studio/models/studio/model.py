@@ -175,7 +175,7 @@ class Studio:
         for chord in requests.chords(int(grid.start[0]), int(grid.end[-1])) if requests else ():
             pinned[grid.between(chord.start, chord.end)] = chord.core
         rows = network.inputs(score, grid, self._style.base, given, pinned)
-        return network.predict(self._style.network, rows)[part]
+        return network.predict(self._style.network, rows, part)
 
     def _voicings(
         self,
