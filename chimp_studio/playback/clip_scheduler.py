@@ -55,7 +55,7 @@ class ClipScheduler:
         alone = voice in mixer.sung and not mixer.singing.accompanied
         return alone and self.has(self._scheduler.lap, voice, self._scheduler.tick)
 
-    def order(self, now: float, legs: tuple[Leg, ...], mixer: Mixer) -> None:
+    def request(self, now: float, legs: tuple[Leg, ...], mixer: Mixer) -> None:
         """Ask for what these legs need, unless that has just been done."""
         asked = [(leg.lap, leg.score, leg.end) for leg in legs], mixer.singing, mixer.sung
         if asked != self._asked or now - self._asked_at > _REMIND_SECONDS:

@@ -17,6 +17,11 @@ _HIGHEST_HZ = 9000
 Samples = NDArray[np.float32]
 # Amplitudes, given the harmonics' numbers and their frequencies.
 Spectrum = Callable[[np.ndarray, np.ndarray], np.ndarray]
+_MOST_HARMONICS = 96
+_VELOCITY_POWER = 1.5
+_FUNDAMENTAL = 1.2  # beside the strongest harmonic; keeps a low note's pitch plain on small loudspeakers
+_PIPE_CUTOFF_HZ, _BODY_CUTOFF_HZ = 3500, 4200
+_WEAKEST_SPECTRUM = 0.05  # a rank with next to no harmonics left is not raised to its full level
 
 
 class Rank(NamedTuple):
@@ -39,7 +44,7 @@ def hertz(pitch: float) -> float:
 
 def amplitude(velocity: float) -> float:
     """Of a note of any sound, beside mezzo-forte. From pianissimo to fortissimo is 14 dB."""
-    return float((velocity / UNMARKED) ** 1.5)
+    return float((velocity / UNMARKED) ** _VELOCITY_POWER)
 
 
 def _pipes(*multiples: int, slope: float, even: float = 1.0) -> Spectrum:
@@ -48,7 +53,7 @@ def _pipes(*multiples: int, slope: float, even: float = 1.0) -> Spectrum:
     def spectrum(number: np.ndarray, hz: np.ndarray) -> np.ndarray:
         own = number / np.array(multiples)[:, None]
         amplitudes = np.where(own % 1 == 0, own**-slope * np.where(own % 2 == 0, even, 1), 0)
-        return amplitudes.sum(axis=0) / (1 + (hz / 3500) ** 2)
+        return amplitudes.sum(axis=0) / (1 + (hz / _PIPE_CUTOFF_HZ) ** 2)
 
     return spectrum
 
@@ -58,9 +63,8 @@ def _resonances(slope: float, floor: float, *peaks: tuple[float, float, float]) 
 
     def spectrum(number: np.ndarray, hz: np.ndarray) -> np.ndarray:
         body = floor + sum(gain / (1 + ((hz - centre) / width) ** 2) for centre, width, gain in peaks)
-        amplitudes = number**-slope * body / (1 + (hz / 4200) ** 4)
-        # A firm fundamental keeps the pitch of a low note plain on small loudspeakers and to a tuner.
-        amplitudes[0] = 1.2 * amplitudes.max()
+        amplitudes = number**-slope * body / (1 + (hz / _BODY_CUTOFF_HZ) ** 4)
+        amplitudes[0] = _FUNDAMENTAL * amplitudes.max()
         return amplitudes
 
     return spectrum
@@ -108,12 +112,12 @@ def instrument_for(program: int) -> Instrument:
 @lru_cache(maxsize=128)
 def wavetables(instrument: Instrument, pitch: int) -> Samples:
     """One cycle for each rank, end to end, with no harmonic high enough to alias."""
-    number = np.arange(1, min(max(int(_HIGHEST_HZ / hertz(pitch)), 1), 96) + 1)
+    number = np.arange(1, min(max(int(_HIGHEST_HZ / hertz(pitch)), 1), _MOST_HARMONICS) + 1)
     draw = np.random.default_rng(pitch)
     spectra = np.zeros((len(instrument.ranks), TABLE_SIZE // 2 + 1), np.complex64)
     for row, rank in zip(spectra, instrument.ranks, strict=True):
         amplitudes = rank.spectrum(number, number * hertz(pitch))
-        amplitudes *= rank.level / max(float(np.linalg.norm(amplitudes)), 0.05)
+        amplitudes *= rank.level / max(float(np.linalg.norm(amplitudes)), _WEAKEST_SPECTRUM)
         # Scattered phases keep the peaks low.
         row[number] = amplitudes * np.exp(2j * np.pi * draw.random(len(number)))
     return (np.fft.irfft(spectra) * (TABLE_SIZE / 2)).astype(np.float32).ravel()

@@ -25,24 +25,24 @@ class LiveSingers:
     ) -> None:
         self._scheduler, self._sender, self._workers, self._report = scheduler, sender, workers, report
         self._project = SILENCE
-        self._conductor: ClipScheduler | None = None
+        self._clips: ClipScheduler | None = None
         self._prepare_at = self._idle_at = inf
         self._waiting = self._failed = False
         self._told: object = None
 
     @property
     def due(self) -> float:
-        return min(self._prepare_at, self._idle_at, self._conductor.due if self._conductor else inf)
+        return min(self._prepare_at, self._idle_at, self._clips.due if self._clips else inf)
 
     def follow(self, now: float, project: Project | None = None) -> None:
         """Call after the project, the settings or the output have changed, or the voices have arrived."""
         self._project = project or self._project
         if not self._project.mixer.sung or self._obstacle():
-            self._dismiss(now)
+            self._stop(now)
             if self._scheduler.playing:
                 self._tell_obstacle()
         elif self._scheduler.playing:
-            self._engage()
+            self._start()
         else:
             self._prepare_at = now + _SETTLE_SECONDS
 
@@ -51,39 +51,37 @@ class LiveSingers:
         self._failed, self._prepare_at = False, inf
         if not self._scheduler.playing:
             self._told = None
-        if self._conductor:
-            self._conductor.silence(now)
-        self._waiting = bool(self._project.mixer.sung) and not self._tell_obstacle() and self._engage()
+        if self._clips:
+            self._clips.silence(now)
+        self._waiting = bool(self._project.mixer.sung) and not self._tell_obstacle() and self._start()
         return self._scheduler.settings.wait_seconds * self._waiting
 
     def advance(self, now: float) -> None:
         scheduler, mixer = self._scheduler, self._project.mixer
         if self._prepare_at <= now:
             self._prepare(now)
-        if not (conductor := self._conductor):
+        if not (clips := self._clips):
             return
         if scheduler.playing:
             self._idle_at = now + IDLE_SECONDS
-            conductor.order(now, scheduler.legs(), mixer)
-            if self._waiting and all(
-                conductor.has(scheduler.lap, voice, scheduler.tick) for voice in mixer.sung
-            ):
+            clips.request(now, scheduler.legs(), mixer)
+            if self._waiting and all(clips.has(scheduler.lap, voice, scheduler.tick) for voice in mixer.sung):
                 self._waiting = False
-                scheduler.end_wait(now, conductor.notice())
-            conductor.advance(now, mixer)
+                scheduler.end_wait(now, clips.notice())
+            clips.advance(now, mixer)
         elif self._idle_at <= now:
-            self._dismiss(now)
+            self._stop(now)
         else:
-            conductor.silence(now)
+            clips.silence(now)
 
     def answer(self, now: float, answer: object) -> None:
         if isinstance(answer, Clip):
-            if self._conductor and self._scheduler.playing:
-                self._conductor.receive(answer)
+            if self._clips and self._scheduler.playing:
+                self._clips.receive(answer)
             return
         if not isinstance(answer, Unsung):
             self._failed = True
-            self._dismiss(now)
+            self._stop(now)
         self._report(answer)
 
     def _obstacle(self) -> Notice | None:
@@ -102,22 +100,22 @@ class LiveSingers:
             self._report(obstacle)
         return bool(obstacle)
 
-    def _engage(self) -> bool:
+    def _start(self) -> bool:
         output, scheduler, project = self._sender.output, self._scheduler, self._project
-        if not self._conductor and not self._failed and isinstance(output, SampleOutput) and VOICES.ready:
+        if not self._clips and not self._failed and isinstance(output, SampleOutput) and VOICES.ready:
             self._send, self._mirror = self._workers.start_worker(JOB), Mirror()
-            self._conductor = ClipScheduler(scheduler, output, self._ask)
+            self._clips = ClipScheduler(scheduler, output, self._ask)
             scheduler.is_sung = self._is_sung
-        if self._conductor:
+        if self._clips:
             scheduler.set_verses(project.mixer.singing.verses(project.score))
-        return self._conductor is not None
+        return self._clips is not None
 
     def _is_sung(self, voice: int) -> bool:
-        return self._conductor is not None and self._conductor.replaces_organ(voice, self._project.mixer)
+        return self._clips is not None and self._clips.replaces_organ(voice, self._project.mixer)
 
     def _prepare(self, now: float) -> None:
         self._prepare_at = inf
-        if not self._scheduler.playing and self._engage():
+        if not self._scheduler.playing and self._start():
             score, mixer = self._project.score, self._project.mixer
             legs = tuple(
                 Leg(Lap(0, verse, 0), score, 0, score.length) for verse in mixer.singing.verses(score)
@@ -125,16 +123,18 @@ class LiveSingers:
             self._ask(SingingRequest(legs, mixer.singing, mixer.sung, playing=False))
             self._idle_at = now + IDLE_SECONDS
 
-    def _ask(self, order: SingingRequest) -> None:
+    def _ask(self, request: SingingRequest) -> None:
         self._send(
-            order._replace(legs=tuple(leg._replace(score=self._mirror.pack(leg.score)) for leg in order.legs))
+            request._replace(
+                legs=tuple(leg._replace(score=self._mirror.pack(leg.score)) for leg in request.legs)
+            )
         )
 
-    def _dismiss(self, now: float) -> None:
+    def _stop(self, now: float) -> None:
         self._prepare_at = self._idle_at = inf
-        if self._conductor:
-            self._conductor.silence(now)
-            self._conductor = None
+        if self._clips:
+            self._clips.silence(now)
+            self._clips = None
             self._workers.stop_worker(JOB)
             self._scheduler.set_verses((0,))
             self._scheduler.end_wait(now, 0)

@@ -11,13 +11,13 @@ _REAL_TIME_PRIORITY = 4  # below the sound servers'
 _SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}
 _SLICE_NANOSECONDS = 300_000
 _HIGH_PRIORITY_CLASS = 0x80
-_APPROACH_SECONDS, _NAP_SECONDS = 0.006, 0.001
+_APPROACH_SECONDS, _SHORT_SLEEP_SECONDS = 0.006, 0.001
+_SWITCH_SECONDS = 0.0003  # no thread may keep another from the interpreter for longer
 
 
 def raise_priority() -> bool:
     """For this thread, and the threads and processes that it will start. True if real time is granted."""
-    # No thread may keep another from the interpreter for longer than this.
-    sys.setswitchinterval(0.0003)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     if sys.platform == "win32":
         ctypes.windll.winmm.timeBeginPeriod(1)
         ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _HIGH_PRIORITY_CLASS)
@@ -41,7 +41,7 @@ def reset_priority(pid: int) -> None:
 
 def sleep_seconds(seconds_left: float) -> float:
     """How long to sleep towards a moment. Waking from a long sleep can be slow, so it ends in short ones."""
-    return max(seconds_left - _APPROACH_SECONDS, min(seconds_left, _NAP_SECONDS), 0)
+    return max(seconds_left - _APPROACH_SECONDS, min(seconds_left, _SHORT_SLEEP_SECONDS), 0)
 
 
 def _set_slice(pid: int, nanoseconds: int) -> None:

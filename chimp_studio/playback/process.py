@@ -28,14 +28,16 @@ from chimp_studio.playback.sender import Output
 from chimp_studio.playback.settings import Settings
 from chimp_studio.playback.speaker import Speaker
 
-_LOOK_SECONDS = 0.5
+_SCAN_SECONDS = 0.5
 _WORKERS = {"live": "improviser", "endless": "improviser", "singers": "singers"}
 
 
 class _Process:
     def __init__(self, real_time: bool) -> None:
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
-        self._parent = connect_to_parent(lambda order: self._jobs.put(order and partial(self._obey, *order)))
+        self._parent = connect_to_parent(
+            lambda order: self._jobs.put(order and partial(self._run_command, *order))
+        )
         self._serial = 0
         self._workers: dict[str, Child] = {}
         self._speaker = Speaker(lambda: self._jobs.put(self._speaker.rest), real_time)
@@ -46,13 +48,13 @@ class _Process:
             PortOutput, self._switch, self._report, "the built-in sound stands in for it"
         )
         self._input = Connection(
-            partial(open_input, receive=self._hear),
-            lambda port: self._hear(LET_GO),
+            partial(open_input, receive=self._receive_midi),
+            lambda port: self._receive_midi(LET_GO),
             self._report,
             "it will be listened to when it returns",
         )
         self._devices: Devices | None = None
-        self._look(afresh=True)
+        self._scan_ports(afresh=True)
 
     def run(self) -> None:
         for name in ("SIGTERM", "SIGHUP"):
@@ -88,19 +90,19 @@ class _Process:
         self._tell_devices()
         now = perf_counter()
         # Only a note is worth waking early for.
-        seconds = min(sleep_seconds(self._player.due - now), max(self._look_due - now, 0))
+        seconds = min(sleep_seconds(self._player.due - now), max(self._scan_due - now, 0))
         with suppress(Empty):
             job = self._jobs.get(timeout=None if seconds == inf else seconds)
             if job is None:
                 return False
             job()
         self._player.advance(now := perf_counter())
-        if self._look_due <= now:
-            self._look(afresh=self._output.waiting or self._input.waiting)
+        if self._scan_due <= now:
+            self._scan_ports(afresh=self._output.waiting or self._input.waiting)
         return True
 
-    def _look(self, afresh: bool) -> None:
-        self._look_due = perf_counter() + _LOOK_SECONDS if self._output.wanted or self._input.wanted else inf
+    def _scan_ports(self, afresh: bool) -> None:
+        self._scan_due = perf_counter() + _SCAN_SECONDS if self._output.wanted or self._input.wanted else inf
         self._ports.look(afresh)
         self._output.follow(self._ports.outputs)
         if not self._output.open_name and not self._on_speaker:
@@ -114,10 +116,10 @@ class _Process:
             self._devices = devices
             self._report(devices)
 
-    def _obey(self, serial: int, name: str, *arguments: Any) -> None:
+    def _run_command(self, serial: int, name: str, *arguments: Any) -> None:
         self._serial = serial
         if name == "look":
-            self._look(afresh=True)
+            self._scan_ports(afresh=True)
             return
         if name == "configure":
             self._connect(*arguments)
@@ -130,7 +132,7 @@ class _Process:
         if (settings.output, settings.input) != (self._output.wanted, self._input.wanted):
             self._output.choose(settings.output)
             self._input.choose(settings.input)
-            self._look(afresh=True)
+            self._scan_ports(afresh=True)
 
     def _report(self, report: object) -> None:
         self._parent.send((self._serial, report))
@@ -139,7 +141,7 @@ class _Process:
         self._on_speaker = output is self._speaker
         self._player.set_output(perf_counter(), output or NullOutput())
 
-    def _hear(self, message: bytes) -> None:
+    def _receive_midi(self, message: bytes) -> None:
         self._jobs.put(partial(self._player.midi, perf_counter(), message))
 
     def _answer(self, job: str, child: Child, answer: Any) -> None:

@@ -15,7 +15,8 @@ from chimp_studio.playback.instruments import RATE, Samples
 from chimp_studio.playback.rendering import Prelude, render
 from chimp_studio.playback.sender import HeldNote
 
-FORWARD, ALONE, LEFT_OUT = BALANCES = ("forward", "alone", "left out")
+ALONE, LEFT_OUT = "alone", "left out"
+BALANCES = ("forward", ALONE, LEFT_OUT)
 # Seconds: each voice's starting note, then the listener's own, then a breath before the count-in.
 _EACH_NOTE, _OWN_NOTE, _SILENCE = 0.6, 1.2, 0.5
 

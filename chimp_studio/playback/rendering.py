@@ -73,16 +73,16 @@ def render(
         sender.hold("piece", chord, now, struck=chord)
         yield output.until(now := now + seconds)
     scheduler.start(0, now, count_in=count_in, wait=LEAD_SECONDS * (bool(mixer.sung) and not count_in))
-    conductor = _conductor(scheduler, output, renderer) if mixer.sung else None
-    if conductor:
-        scheduler.is_sung = lambda voice: conductor.replaces_organ(voice, mixer)
+    clips = _clip_scheduler(scheduler, output, renderer) if mixer.sung else None
+    if clips:
+        scheduler.is_sung = lambda voice: clips.replaces_organ(voice, mixer)
         # What nobody will hear need not be sung.
         mixer = mixer.changed([voice for voice in mixer.sung if not mixer.audible(voice)], sung=False)
     while scheduler.playing:
-        if conductor:
-            conductor.order(now, scheduler.legs(), mixer)
-            conductor.advance(now, mixer)
-        yield output.until(now := min(scheduler.due, conductor.due) if conductor else scheduler.due)
+        if clips:
+            clips.request(now, scheduler.legs(), mixer)
+            clips.advance(now, mixer)
+        yield output.until(now := min(scheduler.due, clips.due) if clips else scheduler.due)
         scheduler.advance(now)
     for tenths in count(1):
         if output.synthesiser.silent:
@@ -115,17 +115,17 @@ def _verses(project: Project) -> tuple[int, ...]:
     return project.mixer.singing.verses(performance(project.score).score) if project.mixer.sung else (0,)
 
 
-def _conductor(scheduler: Scheduler, output: _Offline, renderer: "Renderer | None") -> ClipScheduler:
-    """One whose orders are filled on the spot."""
+def _clip_scheduler(scheduler: Scheduler, output: _Offline, renderer: "Renderer | None") -> ClipScheduler:
+    """One whose requests are answered on the spot."""
     from chimp_studio.playback.singers import Singers
     from chimp_studio.singing.renderer import Renderer
 
     singers = Singers(renderer or Renderer())
 
-    def fill(order: SingingRequest) -> None:
-        singers.take(order)
+    def fill(request: SingingRequest) -> None:
+        singers.take(request)
         for clip in filter(None, singers.fill()):
-            conductor.receive(clip)
+            clips.receive(clip)
 
-    conductor = ClipScheduler(scheduler, output, fill)
-    return conductor
+    clips = ClipScheduler(scheduler, output, fill)
+    return clips

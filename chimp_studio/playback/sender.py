@@ -49,19 +49,19 @@ class Sender:
     ) -> None:
         """Sound `notes` in place of all that `source` held. Those `struck` always begin anew."""
         self._held[source] = notes
-        self._settle(at, struck)
+        self._update_notes(at, struck)
 
     def set_mixer(self, mixer: Mixer, at: float) -> None:
         self._mixer = mixer
         if self._set_up:
             self._set_up_channels(at)
-        self._settle(at)
+        self._update_notes(at)
 
     def set_output(self, output: Output, at: float) -> None:
         """Release all on the old output, and carry on with the same notes on the new one."""
         self._release(self._sounding, at)
         self.output, self._sounding, self._set_up = output, set(), {}
-        self._settle(at)
+        self._update_notes(at)
 
     def refresh(self, at: float) -> None:
         """Send every program, volume and pan again, for an instrument that began to listen late."""
@@ -75,7 +75,7 @@ class Sender:
 
     def release_all(self, at: float) -> None:
         self._held.clear()
-        self._settle(at)
+        self._update_notes(at)
 
     def panic(self, at: float) -> None:
         """Also silence whatever others have left sounding, on every channel."""
@@ -103,7 +103,7 @@ class Sender:
         )
         return {(self._channel(n.voice), n.pitch): n.velocity for n in heard if 0 <= n.pitch < 128}
 
-    def _settle(self, at: float, struck: Collection[HeldNote] = ()) -> None:
+    def _update_notes(self, at: float, struck: Collection[HeldNote] = ()) -> None:
         # Voices in unison on one channel share a key, which stays down until the last of them leaves it.
         wanted = self._keys([note for notes in self._held.values() for note in notes])
         kept = self._sounding.intersection(wanted).difference(self._keys(struck))

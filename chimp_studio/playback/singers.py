@@ -37,15 +37,15 @@ class Singers:
         self._sent: list[Clip] = []
         self._cue_sheet = lru_cache(maxsize=24)(cues.CueSheet)
 
-    def take(self, order: SingingRequest) -> None:
-        """Every order must be taken, in turn, even if there is no time to fill it."""
-        self._order = order
-        ticks = {leg.lap: leg.tick for leg in order.legs}
+    def take(self, request: SingingRequest) -> None:
+        """Every request must be taken, in turn, even if there is no time to answer it."""
+        self._request = request
+        ticks = {leg.lap: leg.tick for leg in request.legs}
         self._sent = [clip for clip in self._sent if clip.cue.end > ticks.get(clip.lap, clip.cue.end)]
 
     def fill(self) -> Iterator[Clip | None]:
-        """Work through the last order. Yields after each step, so that a newer order can break in."""
-        if not self._order.playing:
+        """Work through the last request. Yields after each step, so that a newer request can break in."""
+        if not self._request.playing:
             for seconds, _, cue in self._cues(_SPOKEN_AHEAD_SECONDS):
                 if cue.phrase:
                     (self._renderer.sing if seconds < _AHEAD_SECONDS else self._renderer.learn)(cue.phrase)
@@ -65,15 +65,15 @@ class Singers:
 
     def _cues(self, ahead: float) -> Iterator[tuple[float, Lap, Cue]]:
         """In order of time, each with the seconds until it is due."""
-        return merge(*(self._cues_of(voice, ahead) for voice in self._order.voices), key=itemgetter(0))
+        return merge(*(self._cues_of(voice, ahead) for voice in self._request.voices), key=itemgetter(0))
 
     def _cues_of(self, voice: int, ahead: float) -> Iterator[tuple[float, Lap, Cue]]:
         passed = 0.0
-        for lap, score, tick, end in self._order.legs:
+        for lap, score, tick, end in self._request.legs:
             # The mixer of a larger choir can arrive a beat before its score.
             if voice >= len(score.choir):
                 return
-            sheet = self._cue_sheet(score, voice, self._order.singing)
+            sheet = self._cue_sheet(score, voice, self._request.singing)
             seconds = sheet.tempo_map.seconds
             for stretch in sheet.stretches(lap.verse, lap.start, end, tick):
                 if (due := passed + seconds(stretch.start) - seconds(tick)) > ahead:
@@ -83,26 +83,26 @@ class Singers:
 
 
 def main() -> None:
-    orders: SimpleQueue[Any] = SimpleQueue()
-    parent = connect_to_parent(lambda order: orders.put(order) if order else os._exit(0))
+    requests: SimpleQueue[Any] = SimpleQueue()
+    parent = connect_to_parent(lambda request: requests.put(request) if request else os._exit(0))
     if hasattr(os, "nice"):
         os.nice(3)  # a pin is answered first
     singers, mirror = Singers(Renderer()), Mirror()
     told: set[str] = set()
     try:
         while True:
-            order = orders.get()
-            legs = tuple(leg._replace(score=mirror.unpack(leg.score)) for leg in order.legs)
-            singers.take(order._replace(legs=legs))
-            if not orders.empty():
+            request = requests.get()
+            legs = tuple(leg._replace(score=mirror.unpack(leg.score)) for leg in request.legs)
+            singers.take(request._replace(legs=legs))
+            if not requests.empty():
                 continue
             for clip in singers.fill():
                 if clip:
                     parent.send(clip)
-                if not orders.empty():
+                if not requests.empty():
                     break
             else:
-                unknown = _unknown_words(replace(legs[0].score, voices=()), order.singing)
+                unknown = _unknown_words(replace(legs[0].score, voices=()), request.singing)
                 if new := [word for word in unknown if word not in told]:
                     told.update(new)
                     parent.send(Unsung(tuple(new)))
@@ -112,7 +112,7 @@ def main() -> None:
         parent.send(Crash(format_exc()))
     # The player ends this process once it has heard why.
     while True:
-        orders.get()
+        requests.get()
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from chimp_studio.playback.synthesiser import Synthesiser
 _PERIOD_MS = 10
 _MOST_LAG_SECONDS = 0.04
 _DEAD_SECONDS = 3.0
+_HASTE = 1.002  # wins back what a burst of requests cost
 
 
 def _begins_sound(message: bytes | Sample) -> bool:
@@ -106,9 +107,9 @@ class Speaker:
         reached, silent_frames = 0.0, 0
         while True:
             # Each block renders a stretch of time just past, so that notes keep their spacing to the sample
-            # however unevenly the device asks. The slight haste wins back what a burst of requests cost.
+            # however unevenly the device asks.
             self._alive_at = now = perf_counter()
-            reached = min(max(reached + 1.002 * frames / RATE, now - _MOST_LAG_SECONDS), now)
+            reached = min(max(reached + _HASTE * frames / RATE, now - _MOST_LAG_SECONDS), now)
             sound = self._render(reached - frames / RATE, frames)
             silent_frames = silent_frames + frames if self._synthesiser.silent else 0
             if silent_frames > RATE // 2:

@@ -1,6 +1,6 @@
 """The built-in synthesiser: notes and sung lines in, stereo samples out, the same in blocks of any size."""
 
-from math import cos, inf, pi, sin
+from math import ceil, cos, inf, pi, sin
 
 import numpy as np
 
@@ -29,6 +29,14 @@ _CUT = round(0.025 * RATE)  # the release of a note that must make way
 _TAIL = round(1.3 * DECAY_SECONDS * RATE)
 _CROSSFADE = round(0.03 * RATE)  # between a sung line and its correction
 _UNDER_SINGERS = 0.35  # an accompaniment is 9 dB softer
+_CEILING = 0.99  # peaks above _KNEE are rounded off towards this
+# Each channel differs by these, or two voices in unison could cancel for as long as they held the note.
+_DETUNE_CENTS, _VIBRATO_SPREAD = 1.1, 0.031
+_CLICKS = {
+    True: (1500, 0.3),
+    False: (1050, 0.2),
+}  # the hertz and level of the accented one, and of the others
+_CLICK_SECONDS, _CLICK_ATTACK, _CLICK_DECAY = 0.08, 0.001, 0.009
 
 
 def _ease(progress: np.ndarray) -> Samples:
@@ -49,9 +57,8 @@ class _Tone:
         _, attack, detune, vibrato_hz, vibrato_cents = np.array([r[1:] for r in instrument.ranks]).T[
             :, :, None
         ]
-        # Voices differ by a hair, or two in unison could cancel for as long as they held the note.
-        hz = hertz(pitch) * 2 ** ((detune + 1.1 * (channel % 6 - 1.5)) / 1200)
-        vibrato_hz = vibrato_hz * (1 + 0.031 * channel)
+        hz = hertz(pitch) * 2 ** ((detune + _DETUNE_CENTS * (channel % 6 - 1.5)) / 1200)
+        vibrato_hz = vibrato_hz * (1 + _VIBRATO_SPREAD * channel)
         self._attack = attack * RATE
         self._stride = hz * TABLE_SIZE / RATE
         self._vibrato_stride = 2 * pi * vibrato_hz / RATE
@@ -64,13 +71,18 @@ class _Tone:
             self.end = now + frames
 
     def samples(self, frames: np.ndarray) -> Samples:
+        """Up to its end, if that comes first."""
+        frames = frames[: max(1, int(min(self.end - frames[0], len(frames))))]
         age = frames - self.start
         phase = self._stride * age
         if self._vibrato_reach[0, 0]:
             phase += self._vibrato_reach * np.sin((self._vibrato_stride * age).astype(np.float32))
-        ranks = self._tables.take((phase.astype(np.int64) & (TABLE_SIZE - 1)) + self._rows)
-        if age[0] < self._attack.max():
-            ranks *= _ease(age / self._attack)
+        places = phase.astype(np.int64)
+        places &= TABLE_SIZE - 1
+        places += self._rows
+        ranks = self._tables.take(places)
+        if (rising := ceil(self._attack.max() - age[0])) > 0:
+            ranks[:, :rising] *= _ease(age[:rising] / self._attack)
         sound = ranks.sum(axis=0) * self._level
         for start, length in self._fades:
             sound *= _ease(1 - (frames - start) / length)
@@ -119,11 +131,10 @@ class _Channel:
 
 
 def _wood_block(pitch: int) -> Samples:
-    hz, level = (1500, 0.3) if pitch == sender.HIGH_CLICK else (1050, 0.2)
-    seconds = np.arange(round(0.08 * RATE)) / RATE
-    return (level * np.sin(2 * pi * hz * seconds) * _ease(seconds / 0.001) * np.exp(-seconds / 0.009)).astype(
-        "f"
-    )
+    hz, level = _CLICKS[pitch == sender.HIGH_CLICK]
+    seconds = np.arange(round(_CLICK_SECONDS * RATE)) / RATE
+    envelope = _ease(seconds / _CLICK_ATTACK) * np.exp(-seconds / _CLICK_DECAY)
+    return (level * np.sin(2 * pi * hz * seconds) * envelope).astype(np.float32)
 
 
 class Synthesiser:
@@ -134,7 +145,7 @@ class Synthesiser:
         self._tones: list[_Tone] = []
         self._recordings: dict[int, _Recording] = {}
         self._click = np.zeros(0, np.float32)
-        self._room, self._room_share = Reverb(), 1.0
+        self._reverb, self._reverb_share = Reverb(), 1.0
         self._now = 0
         self._quiet_from = 0
 
@@ -166,7 +177,7 @@ class Synthesiser:
             elif kind == sender.CONTROL and message[1] == sender.PAN:
                 channel.strip = channel.strip._replace(pan=message[2])
             elif kind == sender.CONTROL and message[1] == sender.REVERB:
-                self._room_share = message[2] / 127
+                self._reverb_share = message[2] / 127
 
     def render(self, frames: int) -> Samples:
         """The next samples, of shape (frames, 2), always between -1 and 1."""
@@ -175,7 +186,7 @@ class Synthesiser:
             sound[at : at + _BLOCK] = self._block(min(_BLOCK, frames - at)).T
         size = np.abs(sound)
         if frames and size.max() > _KNEE:
-            rounded = _KNEE + (0.99 - _KNEE) * np.tanh((size - _KNEE) / (0.99 - _KNEE))
+            rounded = _KNEE + (_CEILING - _KNEE) * np.tanh((size - _KNEE) / (_CEILING - _KNEE))
             return np.where(size > _KNEE, np.copysign(rounded, sound), sound)
         return sound
 
@@ -207,8 +218,10 @@ class Synthesiser:
         frames = np.arange(self._now, self._now + length, dtype=np.float64)
         dry = np.zeros((2, length), np.float32)
         for number in sorted({source.channel for source in self._sources()}):
-            sounds = [source.samples(frames) for source in self._sources(number)]
-            dry += self._channels[number].gains(length) * sum(sounds[1:], sounds[0])
+            mono = np.zeros(length, np.float32)
+            for sound in (source.samples(frames) for source in self._sources(number)):
+                mono[: len(sound)] += sound
+            dry += self._channels[number].gains(length) * mono
         self._now += length
         if self._tones or self._recordings:
             self._quiet_from = self._now + _TAIL
@@ -216,7 +229,7 @@ class Synthesiser:
             self._recordings = {key: each for key, each in self._recordings.items() if each.end > self._now}
         for at in range(0, length, LONGEST_BLOCK):
             part = dry[:, at : at + LONGEST_BLOCK]
-            part += self._room.reflections(part * self._room_share)
+            part += self._reverb.reflections(part * self._reverb_share)
         click, self._click = self._click[:length], self._click[length:]
         dry[:, : len(click)] += click
         return dry

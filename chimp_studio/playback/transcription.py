@@ -17,10 +17,12 @@ GRIDS = {
     "sixteenth": QUARTER // 4,
 }
 TOGETHER_SECONDS = 0.05
+_SHORTEST_BEAT, _LONGEST_BEAT = 0.2, 2.0  # seconds
+_LONG_NOTE, _PHRASE_END = 1.7, 2.5  # beats
 
 
 class PlayedNote(NamedTuple):
-    """A played note: when it began in seconds, and its ticks. `end` is None while it is held."""
+    """`at` is when it began in seconds, and `start` and `end` are ticks. `end` is None while it is held."""
 
     pitch: int
     at: float
@@ -36,8 +38,8 @@ def spread(pitches: Sequence[int], voice: int, count: int) -> list[tuple[int, in
     return list(enumerate(falling, min(voice, count - len(falling))))
 
 
-def quantise(strokes: Sequence[PlayedNote], score: Score, grid: int, voice: int) -> list[tuple[int, Note]]:
-    """Pins, each with its voice, for the finished strokes. The grid is counted from each bar line."""
+def quantise(notes: Sequence[PlayedNote], score: Score, grid: int, voice: int) -> list[tuple[int, Note]]:
+    """Pins, each with its voice, for the finished notes. The grid is counted from each bar line."""
 
     def snap(tick: float) -> int:
         bar = score.bar_at(int(tick))
@@ -46,18 +48,18 @@ def quantise(strokes: Sequence[PlayedNote], score: Score, grid: int, voice: int)
         return min((below, min(below + grid, bar.end)), key=lambda line: abs(line - tick))
 
     chords: list[list[PlayedNote]] = []
-    for stroke in strokes:
-        if chords and stroke.at - chords[-1][0].at < TOGETHER_SECONDS:
-            chords[-1].append(stroke)
-        elif chords and snap(stroke.start) == snap(chords[-1][0].start):
+    for note in notes:
+        if chords and note.at - chords[-1][0].at < TOGETHER_SECONDS:
+            chords[-1].append(note)
+        elif chords and snap(note.start) == snap(chords[-1][0].start):
             # Two notes of one line fell on one grid line: the later stands, as after a slip or a grace note.
-            chords[-1] = [stroke]
+            chords[-1] = [note]
         else:
-            chords.append([stroke])
+            chords.append([note])
     pins = []
     next_start = [score.length] * len(score.choir)
     for chord in reversed(chords):
-        start, ends = max(0, snap(chord[0].start)), {stroke.pitch: stroke.end for stroke in chord}
+        start, ends = max(0, snap(chord[0].start)), {note.pitch: note.end for note in chord}
         for singer, pitch in spread(list(ends), voice, len(score.choir)):
             if (lifted := ends[pitch]) is not None and start < next_start[singer]:
                 # Hands lift early: a note held halfway to the next, and to within a beat, meets it.
@@ -85,14 +87,14 @@ def performance_score(chords: Sequence[PlayedChord], like: Score) -> Score:
     meter = like.bars[0].meter
     gaps = [after.start - before.start for before, after in pairwise(chords)]
     lengths = [*gaps, chords[-1].end - chords[-1].start]
-    beat_seconds = min(max(median(gaps or lengths), 0.2), 2.0)
+    beat_seconds = min(max(median(gaps or lengths), _SHORTEST_BEAT), _LONGEST_BEAT)
     beat, part = meter.beat_ticks, meter.beat_ticks // (3 if meter.compound else 2)
     voices: list[list[Note]] = [[] for _ in like.choir]
     phrases, tick = [], 0
     for chord, seconds in zip(chords, lengths, strict=True):
         ticks = min(seconds / beat_seconds * beat, meter.bar_ticks)
         # A long note runs on to a beat, so that one hesitation does not put all the rest off it.
-        unit = beat if ticks > 1.7 * beat or chord is chords[-1] else part
+        unit = beat if ticks > _LONG_NOTE * beat or chord is chords[-1] else part
         duration = max(round((tick + ticks) / unit), tick // unit + 1) * unit - tick
         if chord is chords[-1]:
             duration += -(tick + duration) % meter.bar_ticks
@@ -100,7 +102,7 @@ def performance_score(chords: Sequence[PlayedChord], like: Score) -> Score:
             break
         for voice, pitch in enumerate(chord.pitches):
             voices[voice].append(Note(tick, duration, pitch, pinned=voice == chord.voice))
-        if chord is chords[-1] or ticks > 2.5 * beat:
+        if chord is chords[-1] or ticks > _PHRASE_END * beat:
             phrases.append(PhraseEnd(tick, duration, fermata=chord is chords[-1]))
         tick += duration
     tempo = Tempo(0, float(round(60 / beat_seconds * beat / QUARTER)))

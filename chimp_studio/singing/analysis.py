@@ -23,6 +23,7 @@ _OCTAVE_COST = 0.08  # prefers one period to two
 # A frame with nearly all its power above this is a hiss, whatever hums under it.
 _HISS_HZ, _LEAST_LOW_SHARE = 1200, 0.15
 _FLOOR = 1e-10
+_WINDOW_PERIODS, _SMOOTHING_HARMONICS, _LIFTER = 3, 2 / 3, 0.3  # as in CheapTrick
 
 
 class Frames(NamedTuple):
@@ -62,15 +63,15 @@ def _pitch(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _envelope(frames: np.ndarray, hertz: np.ndarray) -> np.ndarray:
     periods = np.arange(-_SIZE // 2, _SIZE // 2, dtype=np.float32) * (hertz[:, None] / RATE)
-    window = 1 + np.cos(np.clip(periods / 1.5, -1, 1) * np.float32(np.pi))
+    window = 1 + np.cos(np.clip(periods / (_WINDOW_PERIODS / 2), -1, 1) * np.float32(np.pi))
     window /= np.linalg.norm(window, axis=1, keepdims=True)
     power = abs(np.fft.rfft(frames * window)[:, ::2]) ** 2
     # Speech says nothing about what lies under its own pitch, where a bass may sing.
     first = np.rint(hertz / HERTZ[1]).astype(int)[:, None]
     power = np.take_along_axis(power, np.maximum(np.arange(BINS), first), axis=1)
-    power = _smoothed(power, hertz * (2 / 3) / HERTZ[1])
+    power = _smoothed(power, hertz * _SMOOTHING_HARMONICS / HERTZ[1])
     quefrency = np.minimum(np.arange(512), np.arange(512, 0, -1)).astype(np.float32) * (hertz[:, None] / RATE)
-    lifter = np.sinc(quefrency) * (1.3 - 0.3 * np.cos(2 * np.float32(np.pi) * quefrency))
+    lifter = np.sinc(quefrency) * (1 + _LIFTER - _LIFTER * np.cos(2 * np.float32(np.pi) * quefrency))
     return np.fft.rfft(np.fft.irfft(0.5 * np.log(power + _FLOOR)) * lifter).real.astype(np.float32)
 
 

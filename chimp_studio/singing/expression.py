@@ -13,6 +13,9 @@ _PHRASE_ARCH, _NOTE_ARCH, _PER_SEMITONE, _WEAK = 3.0, 1.0, 0.15, 1.2
 _FADE_SECONDS, _CONSONANT_FADE_SECONDS = 0.12, 0.03
 _DIP, _DIP_SECONDS = 0.3, 0.045
 SMOOTHING_SECONDS = 0.02
+_WANDER_RATES = 0.4, 1.6  # the range of its three sines, as shares of the rate asked for
+_WANDER_LEVEL = 0.8  # gives their sum about unit power
+_ARCH_SKEW, _ARCH_MEAN = 1.2, 0.6
 
 
 def smooth(values: np.ndarray, seconds: float = SMOOTHING_SECONDS) -> np.ndarray:
@@ -23,8 +26,8 @@ def smooth(values: np.ndarray, seconds: float = SMOOTHING_SECONDS) -> np.ndarray
 
 def wander(clock: np.ndarray, hertz: float, draw: np.random.Generator) -> np.ndarray:
     """A slow random curve of about unit size."""
-    rates = hertz * draw.uniform(0.4, 1.6, (3, 1))
-    return 0.8 * np.sin(2 * np.pi * (rates * clock + draw.random((3, 1)))).sum(axis=0)
+    rates = hertz * draw.uniform(*_WANDER_RATES, (3, 1))
+    return _WANDER_LEVEL * np.sin(2 * np.pi * (rates * clock + draw.random((3, 1)))).sum(axis=0)
 
 
 def melody(phrase: Phrase, layout: SyllableTimes, clock: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -72,4 +75,4 @@ def _tone_at(starts: np.ndarray, clock: np.ndarray) -> np.ndarray:
 
 def _arch(progress: np.ndarray) -> np.ndarray:
     """Rises by 1 to just past the middle and falls again, about a mean of 0."""
-    return np.sin(np.pi * np.clip(progress, 0, 1) ** 1.2) - 0.6
+    return np.sin(np.pi * np.clip(progress, 0, 1) ** _ARCH_SKEW) - _ARCH_MEAN

@@ -29,6 +29,7 @@ _SECTION = (
     Singer(0.29, -2, 0.026, 1.015, 5.75, 24),
 )
 _WANDER_CENTS, _WANDER_HERTZ = 4, 1.5
+_DRIFT_CYCLES, _DRIFT_HERTZ = 0.15, 0.5  # of the vibrato, which would otherwise sound mechanical
 
 LEVEL = 0.075  # root mean square of a vowel at mezzo-forte, which leaves room for peaks at fortissimo
 _CONSONANT_LIFT = 1.4  # choirs overdo their consonants
@@ -67,7 +68,8 @@ def sing(phrase: Phrase, utterance: Utterance) -> np.ndarray:
     above = vocoder.power_above(power * periodic)
     phases = vocoder.phasors(_rows(vocoder.minimum_phase(spoken), source), hertz)
     for singer in (_SOLOIST,) if phrase.solo else _SECTION:
-        cycles = singer.vibrato_hertz * clock + 0.15 * expression.wander(clock, 0.5, draw) + draw.random()
+        drift = _DRIFT_CYCLES * expression.wander(clock, _DRIFT_HERTZ, draw)
+        cycles = singer.vibrato_hertz * clock + drift + draw.random()
         cents = singer.cents + singer.vibrato_cents * vibrato * np.sin(2 * np.pi * cycles)
         cents += _WANDER_CENTS * expression.wander(clock, _WANDER_HERTZ, draw)
         own = np.interp(clock - singer.late_seconds, clock, pitches) + cents / 100

@@ -15,6 +15,7 @@ _CONSONANT_STRETCH, _VOWEL_STRETCH = 1.45, 2.2
 _HOLD, _DIPHTHONG_HOLD = (0.3, 0.5), (0.2, 0.3)
 _DIPHTHONG_SECONDS = 0.2  # the turn to its second sound, where the note is long enough
 _DIPHTHONGS = frozenset(("aɪ", "aʊ", "ɔɪ", "eɪ", "əʊ"))
+_LONGEST_OPENING = 0.9 * LEAD_SECONDS  # of the first consonants, which leaves room to fade in
 
 
 class SyllableTimes(NamedTuple):
@@ -38,7 +39,7 @@ def lay_out(phrase: Phrase, marks: np.ndarray, clock: np.ndarray) -> tuple[Sylla
     stretches = (_CONSONANT_STRETCH, _VOWEL_STRETCH, _CONSONANT_STRETCH)
     onsets, vowels, codas = (np.diff(spoken) / FRAME_RATE * stretches).T
     times, frames = [], []
-    begun = -min(onsets[0], 0.9 * LEAD_SECONDS)
+    begun = -min(onsets[0], _LONGEST_OPENING)
     for at, (syllable, start, end) in enumerate(spans):
         following, onset = (spans[at + 1].start, onsets[at + 1]) if at + 1 < len(spans) else (np.inf, 0.0)
         # The next onset has any rest to itself, and shares what it takes from this note with the coda.

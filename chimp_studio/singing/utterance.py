@@ -16,6 +16,7 @@ _REACH = 5  # frames by which the voice's own marks may be wrong
 _SHORTEST_VOWEL = 2  # frames
 _PAUSE_POWER = 1e-3  # beside a vowel's
 _STOPS, _CLOSURE = "pbtdkɡ", 6  # the frames of silence that each may keep
+_UNVOICED_WEIGHT = 0.02  # of a frame's loudness, in finding the vowels
 
 
 class Utterance(NamedTuple):
@@ -28,7 +29,7 @@ class Utterance(NamedTuple):
 
 def prepare(text: Text, speech: Speech) -> Utterance:
     envelope, voicing = analyse(speech.samples)
-    loudness = np.exp(2 * envelope[:, _FORMANT_BAND]).sum(axis=1) * (0.02 + voicing)
+    loudness = np.exp(2 * envelope[:, _FORMANT_BAND]).sum(axis=1) * (_UNVOICED_WEIGHT + voicing)
     marks = _syllables(text, np.rint(speech.marks * FRAME_RATE).astype(int), loudness)
     for start, end in np.rint(speech.sonorants * FRAME_RATE).astype(int):
         voicing[start:end] = 1

@@ -19,10 +19,12 @@ _CLAUSE = re.compile(r"(?:\b(?:Mrs?|Dr|St)\.|[^,;:.!?—])+[,;:.!?—]*['\"”)]
 _GUTENBERG_START = re.compile(r"(?im)^\*{3} ?START OF (THE|THIS) PROJECT GUTENBERG[^*]*\*{3}")
 GUTENBERG_END = re.compile(r"(?im)^(\*{3} ?)?END OF (THE |THIS )?PROJECT GUTENBERG")
 _HEADING = re.compile(r"(?i)\W*(chapter|hymn|psalm|book|part|song)\s+[\divxlc]+\b.*|.*\b[CLSP]\. ?M\..*")
+_LONGEST_HEADING, _LONGEST_VERSE_ROW = 70, 55  # letters
+_CAPITALS_IN_VERSE = 0.8  # the least share of its rows that begin with one
 
 
 class Book(NamedTuple):
-    """`lines` pairs each line with its place, which `citation` puts in words; `weight` is their say."""
+    """`lines` pairs each line with its place, which `citation` puts in words. `weight` scales them."""
 
     citation: str
     lines: list[tuple[int, str]]
@@ -99,13 +101,15 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _is_heading(row: str) -> bool:
-    return len(row) < 70 and bool(_HEADING.fullmatch(row))
+    return len(row) < _LONGEST_HEADING and bool(_HEADING.fullmatch(row))
 
 
 def _is_verse(rows: list[str]) -> bool:
     """Wrapped prose has long rows that begin anyhow."""
     capitals = sum(bool(re.match(r"[\W\d_]*[A-Z]", row)) for row in rows)
-    return len(rows) > 1 and (capitals >= 0.8 * len(rows) or max(map(len, rows)) < 55)
+    return len(rows) > 1 and (
+        capitals >= _CAPITALS_IN_VERSE * len(rows) or max(map(len, rows)) < _LONGEST_VERSE_ROW
+    )
 
 
 def clauses(text: str) -> list[str]:

@@ -26,6 +26,7 @@ from chimp_studio.music.validation import FASTEST, SLOWEST
 
 # A symbol holds until the next. The last holds to the end, unless the symbols must have stopped.
 _LONGEST_CHORD_BARS = 4
+_TEMPO_IN_HALVES = 140.0  # quarters a minute
 
 
 def tempos(sheet: Sheet, length: int) -> tuple[Tempo, ...]:
@@ -36,7 +37,7 @@ def tempos(sheet: Sheet, length: int) -> tuple[Tempo, ...]:
     if not changes:
         # An easy pace in the music's own beat, which in older hymns is the half note.
         halves = any(measure.meter and measure.meter.bottom <= 2 for measure in sheet.measures[:1])
-        return (Tempo(0, 140.0),) if halves else Score(()).tempos
+        return (Tempo(0, _TEMPO_IN_HALVES),) if halves else Score(()).tempos
     return (changes[0]._replace(tick=0), *changes[1:])
 
 

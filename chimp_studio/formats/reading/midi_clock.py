@@ -13,6 +13,8 @@ from chimp_studio.formats.reading.sheet import Sheet, SheetNote, limit_bars
 from chimp_studio.music import QUARTER, Meter
 from chimp_studio.music.repeats import Measure
 
+_LEAST_STRETCH, _MOST_STRETCH = 0.8, 1.3  # within these, a stretched bar is taken for a whole one
+
 
 class Clock:
     """`exact` is for this program's own files. `speed` is the written ticks to one of the file's."""
@@ -120,7 +122,11 @@ class Clock:
                 length = (
                     bars
                     * meter.unit_ticks
-                    * (meter.top if 0.8 < beats / meter.top < 1.3 else max(1, round(beats)))
+                    * (
+                        meter.top
+                        if _LEAST_STRETCH < beats / meter.top < _MOST_STRETCH
+                        else max(1, round(beats))
+                    )
                 )
             else:
                 meter, length = self._sheet.meter(top, bottom) or meter, round(until - time)

@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from heapq import nsmallest
 from itertools import groupby, pairwise
-from math import ceil, log
+from math import ceil, log, sqrt
 from statistics import fmean, median
 
 from chimp_studio.music import QUARTER
@@ -33,6 +33,20 @@ _STEPS = {
 _OFF_BEAT = {0: 0.0, 24: 0.7, 12: 1.3, 36: 1.3, 16: 1.6, 32: 1.6}
 _HYPOTHESES = 10
 _USUAL_TEMPO = 90
+_OTHER_OFF_BEAT = 5.0
+_STEP_LENGTHS = sorted(_STEPS)
+# The three steps nearest to a length begin at its place among these.
+_STEP_BOUNDS = [sqrt(low * high) for low, high in zip(_STEP_LENGTHS, _STEP_LENGTHS[3:], strict=False)]
+# In following the beat, errors are logarithms of ratios and costs are nats.
+_USUAL_ERROR, _MOST_SURPRISE, _MOST_SURPRISE_IF_HELD = 0.13, 12.0, 3.0
+_TEMPO_PRIOR = 2  # for the squared log of the tempo over _USUAL_TEMPO
+_ADAPTING, _MOST_ERROR = 0.25, 0.15  # the share of each error, up to a most, that the tempo takes up
+_PACES_TO_A_NAT = 12  # hypotheses whose tempos are closer than this are merged
+# The steps of a grid, how near to it an onset must lie, and the share of onsets that must.
+_SEQUENCER_GRID, _EIGHTHS, _SIXTEENTHS = ((6, 8), 0.55, 0.9), ((24,), 5, 0.7), ((12,), 2.5, 0.75)
+_EXACT_RELEASE = (12, 16), 0.15, 1.0
+# A key may be let go this early and still join the next note; in a sequence, by this share of its length.
+_EARLIEST, _EARLY_SHARE = 0.8 * QUARTER, 0.55
 
 
 class TimeWarp:
@@ -58,19 +72,19 @@ def chords(onsets: Sequence[float], spread: float = _TOGETHER) -> list[list[floa
     return groups
 
 
-def _share_near(times: Sequence[float], steps: tuple[int, ...], tolerance: float) -> float:
-    return fmean(
+def _on_grid(times: Sequence[float], steps: tuple[int, ...], tolerance: float, share: float) -> bool:
+    return share <= fmean(
         any(abs((time + step / 2) % step - step / 2) <= tolerance for step in steps) for time in times
     )
 
 
 def sequenced(onsets: Sequence[float]) -> bool:
-    return _share_near(onsets, (6, 8), 0.55) >= 0.9
+    return _on_grid(onsets, *_SEQUENCER_GRID)
 
 
 def keeps_to_the_beat(onsets: Sequence[float]) -> bool:
     times = [fmean(chord) for chord in chords(onsets)]
-    return len(times) < 3 or _share_near(times, (24,), 5) >= 0.7 or _share_near(times, (12,), 2.5) >= 0.75
+    return len(times) < 3 or _on_grid(times, *_EIGHTHS) or _on_grid(times, *_SIXTEENTHS)
 
 
 def follow_the_beat(onsets: Sequence[float], file_tempo: float) -> TimeWarp:
@@ -84,14 +98,17 @@ def follow_the_beat(onsets: Sequence[float], file_tempo: float) -> TimeWarp:
     for gap in gaps:
         best: dict[tuple[int, int], tuple[float, float, tuple]] = {}
         for cost, pace, path in guesses:
-            for step in nsmallest(3, _STEPS, key=lambda step: abs(log(gap / pace / step))):
+            nearest = bisect_left(_STEP_BOUNDS, gap / pace)
+            odd_tempo = _TEMPO_PRIOR * log(file_tempo / pace / _USUAL_TEMPO) ** 2
+            for step in _STEP_LENGTHS[nearest : nearest + 3]:
                 error, place = log(gap / pace / step), path[0] + step
                 # A held chord or a breath is no evidence about the tempo.
-                surprise = min((error / 0.13) ** 2 / 2, 3.0 if error > 0 and step >= 96 else 12.0)
-                unhymnlike = 2 * log(file_tempo / pace / _USUAL_TEMPO) ** 2
-                total = cost + surprise + unhymnlike + _STEPS[step] + _OFF_BEAT.get(place % QUARTER, 5.0)
-                new_pace = pace * (1 + 0.25 * max(-0.15, min(0.15, error)))
-                state = place % QUARTER, round(log(new_pace) * 12)
+                most = _MOST_SURPRISE_IF_HELD if error > 0 and step >= 2 * QUARTER else _MOST_SURPRISE
+                surprise = min((error / _USUAL_ERROR) ** 2 / 2, most)
+                off_beat = _OFF_BEAT.get(place % QUARTER, _OTHER_OFF_BEAT)
+                total = cost + surprise + odd_tempo + _STEPS[step] + off_beat
+                new_pace = pace * (1 + _ADAPTING * max(-_MOST_ERROR, min(_MOST_ERROR, error)))
+                state = place % QUARTER, round(log(new_pace) * _PACES_TO_A_NAT)
                 if state not in best or total < best[state][0]:
                     best[state] = total, new_pace, (place, path)
         guesses = nsmallest(_HYPOTHESES, best.values(), key=lambda guess: guess[0])
@@ -124,10 +141,10 @@ def snapped(onsets: Sequence[float], played: bool) -> dict[float, int]:
 def written_end(start: int, released: float, onsets: Sequence[int], played: bool) -> int:
     """Where a note would be written to end: a key let go a little early or late still joins the next."""
     held = released - start
-    if not played and held > 1 and _share_near([released], (12, 16), 0.15):
+    if not played and held > 1 and _on_grid([released], *_EXACT_RELEASE):
         return round(released)
     late = min(2 + held / 6, QUARTER / 3) if played else min(held / 8, 2.0)
-    early = min(0.8 * QUARTER, held if played else 0.55 * held)
+    early = min(_EARLIEST, held if played else _EARLY_SHARE * held)
     following = max(bisect_right(onsets, start), bisect_left(onsets, released - late))
     if following < len(onsets) and onsets[following] <= released + early:
         return onsets[following]

@@ -9,6 +9,7 @@ from chimp_studio.formats.safe_text import legal, tidy
 _QUALIFIER = re.compile(r"( (?:that|with|of|at|beyond|for) )")  # ends the noun that takes the plural
 _PLACES_LISTED = 4
 _LONGEST_QUOTE = 30
+_UNHEARD_ROUNDING = 0.1  # ticks
 
 
 class Report:
@@ -33,7 +34,7 @@ class Report:
 
     def ticks(self, exact: float) -> int:
         whole = round(exact)
-        if abs(exact - whole) > 0.1:
+        if abs(exact - whole) > _UNHEARD_ROUNDING:
             self.remark(
                 "Rhythms finer than a 64th, and tuplets other than triplets, were rounded.", self.place
             )

@@ -22,25 +22,25 @@ def choose(library: Library, lines: Sequence[Drafts], rhymes: Rhymes, judged: bo
     pairs: dict[tuple[int, int], Array] = {}
     merits = [line.merit.copy() for line in lines]
     if judged:
-        views = [_View(library, line) for line in lines]
+        views = [_DraftWords(library, line) for line in lines]
         merits = [merit - grammar.costs(not n)[lines[n].kinds] for n, merit in enumerate(merits)]
         for later in range(1, len(lines)):
             for earlier in range(max(0, later - _MEMORY), later):
                 pairs[earlier, later] = views[earlier].agreement(views[later])
-    # The beam looks ahead to each draft's best rhyme, or it would fill with lines that nothing answers.
-    hopes = [[np.zeros(len(line.merit)) for _ in lines] for line in lines]
+    # The beam looks ahead to each draft's best rhyme, or it would fill with lines that nothing rhymes with.
+    best_rhymes = [[np.zeros(len(line.merit)) for _ in lines] for line in lines]
     for group, level in rhymes:
         for at, earlier in enumerate(group):
             for later in group[at + 1 :]:
                 rhyme = _rhyme(lines[earlier], lines[later], level)
                 pairs[earlier, later] = pairs.get((earlier, later), 0) + rhyme
                 if not at:
-                    hopes[earlier][later] = (rhyme + merits[later]).max(axis=1)
+                    best_rhymes[earlier][later] = (rhyme + merits[later]).max(axis=1)
     paths, totals = np.zeros((1, 0), int), np.zeros(1)
     for number, merit in enumerate(merits):
-        onward = totals[:, None] + merit + sum(hopes[number])
+        onward = totals[:, None] + merit + sum(best_rhymes[number])
         for earlier in range(number):
-            onward -= hopes[earlier][number][paths[:, earlier], None]
+            onward -= best_rhymes[earlier][number][paths[:, earlier], None]
             if (earlier, number) in pairs:
                 onward += pairs[earlier, number][paths[:, earlier]]
         flat = onward.ravel()
@@ -58,7 +58,7 @@ def _rhyme(one: Drafts, other: Drafts, level: int) -> Array:
     return np.where(rhymes & (one.echoes[:, None] != other.echoes), 0, -np.inf)
 
 
-class _View:
+class _DraftWords:
     """What matters of some drafts to the lines around them."""
 
     def __init__(self, library: Library, drafts: Drafts) -> None:
@@ -67,7 +67,7 @@ class _View:
         self.opening = words[np.arange(len(words)), (drafts.words >= 0).argmax(axis=1)]
         self.last = words[:, -1]
 
-    def agreement(self, other: "_View") -> Array:
+    def agreement(self, other: "_DraftWords") -> Array:
         shared = np.intersect1d(self.content, other.content)
         shared = shared[shared >= 0]
         mine, theirs = (

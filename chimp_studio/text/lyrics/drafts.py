@@ -18,7 +18,7 @@ _PARSED = 500  # the grammar sees only so many of the best
 _KEPT_SYLLABLE = 1.5  # nats
 _REPEAT = 3.0
 _MEANING = 0.6  # for each content word, or the smoothest lines would say nothing
-_WORN = 0.8  # a line that is drawn again and again would turn up in every stanza
+_OFTEN_DRAWN = 0.8  # a line that is drawn again and again would turn up in every stanza
 
 
 class Drafts(NamedTuple):
@@ -35,7 +35,7 @@ class Drafts(NamedTuple):
         return Drafts(*(column[rows] for column in self))
 
 
-def as_it_stands(library: Library, line: Line) -> Drafts:
+def unchanged(library: Library, line: Line) -> Drafts:
     """The one draft of a line that is complete and is to be kept."""
     blank = np.full((1, len(line.beats)), -1)
     drafts = _drafts(library, blank, line.words)
@@ -52,11 +52,11 @@ def judge(library: Library, line: Line, tokens: Array, close: bool, bias: TopicB
     free[:, [pin.end - 1 for pin in line.pins]] = False
     flaws = clashes(library, line.beats)[np.arange(len(line.beats)), tokens] + library.penalties[tokens]
     flaws -= bias.tokens[tokens]
-    flaws[:, -1] += library.dangling[tokens[:, -1]]
+    flaws[:, -1] += library.line_end_penalties[tokens[:, -1]]
     merit = library.critic.familiarity(packed(words)) - np.where(free, flaws, 0).sum(axis=1)
     content = np.where(library.content[tokens] & (words != UNKNOWN), words, -1)
     merit += bias.lines(packed(words), tokens[:, -1])
-    merit -= _WORN * np.log(repeats)
+    merit -= _OFTEN_DRAWN * np.log(repeats)
     ordered = np.sort(content, axis=1)
     merit -= _REPEAT * ((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] >= 0)).sum(axis=1)
     merit += _MEANING * (ordered >= 0).sum(axis=1).clip(max=len(line.beats) // 2 - 1)

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from chimp_studio.text.model.caches import library_cache
-from chimp_studio.text.model.corpus import Array, TextCorpus
+from chimp_studio.text.model.corpus import TINY, Array, TextCorpus
 from chimp_studio.text.singing.sounds import LEVELS
 
 
@@ -22,7 +22,7 @@ def ending_weights(corpus: TextCorpus, last_words: Sequence[Array], level: int) 
     shares = [np.bincount(ending_of[first], line) for line in words]
     weights = np.prod(shares, axis=0)
     for (one, its), (other, theirs) in combinations(zip(words, shares, strict=True), 2):
-        same = np.bincount(ending_of[first], one * other) / (its * theirs).clip(1e-300)
+        same = np.bincount(ending_of[first], one * other) / (its * theirs).clip(TINY)
         weights *= np.where(same < 1 - 1e-9, 1 - same, 0)
     return weights * (np.bincount(ending_of[first], np.any(words, axis=0)) >= len(words))
 
@@ -44,4 +44,4 @@ def restrict_to_endings(
     """Last words in the chosen endings alone, with an equal share for each ending."""
     ending_of = _endings(corpus, level)
     wanted = np.isin(ending_of, chosen) * last_words**flatten
-    return wanted / np.bincount(ending_of, wanted).clip(1e-300)[ending_of]
+    return wanted / np.bincount(ending_of, wanted).clip(TINY)[ending_of]

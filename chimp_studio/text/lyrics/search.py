@@ -27,7 +27,7 @@ _TRIES = 15  # shared among the chains
 _FLATTEN = 0.3  # rare endings get more than their share, or every hymn would rhyme “me” with “thee”
 
 
-class _Aim(NamedTuple):
+class _Target(NamedTuple):
     process: LineProcess
     last_words: Array
 
@@ -53,19 +53,19 @@ class Search:
     def run(self, groups: Sequence[Sequence[int]]) -> list[Line]:
         writer, library, block = self._writer, self._writer.library, self._block
         while max(self._failures.values()) < _TRIES:
-            aims = {number: self._aim(self._process(number)) for number in self._failures}
+            targets = {number: self._target(self._process(number)) for number in self._failures}
             rhymes, self.notes = [], []
             for group in groups:
-                if seeking := [n for n in group if n in aims and not self._lines[n].ends_pinned]:
+                if seeking := [n for n in group if n in targets and not self._lines[n].ends_pinned]:
                     given = sorted(set(group) - set(seeking), key=lambda n: not self._lines[n].ends_pinned)
-                    level, found = self._aim_at_rhyme(seeking, given)
-                    aims |= found
+                    level, found = self._rhyming_targets(seeking, given)
+                    targets |= found
                     rhymes += [(sorted(n - block.start for n in given[:1] + seeking), level)] if found else []
-                    self.notes += [_gave(group, level)] if level else []
+                    self.notes += [_no_rhyme_notice(group, level)] if level else []
             options = [
-                writer.draft(self._lines[n], *aims[n], self._close, self._bias, self._rng)
-                if n in aims
-                else drafts.as_it_stands(library, self._lines[n])
+                writer.draft(self._lines[n], *targets[n], self._close, self._bias, self._rng)
+                if n in targets
+                else drafts.unchanged(library, self._lines[n])
                 for n in block
             ]
             empty = [n for n, option in zip(block, options, strict=True) if not len(option.merit)]
@@ -75,10 +75,10 @@ class Search:
                 }
                 if not self._copies_across_lines(chosen):
                     return [
-                        printed(library.corpus, self._lines[n], n, chosen) if n in aims else self._lines[n]
+                        printed(library.corpus, self._lines[n], n, chosen) if n in targets else self._lines[n]
                         for n in block
                     ]
-            for number in empty or aims:
+            for number in empty or targets:
                 self._failures[number] += 1
         raise InputError(
             f"No stanza was found that rhymes and copies at most {writer.max_copy} words running; "
@@ -96,15 +96,15 @@ class Search:
         cure = "take away a pin or add books" if writer.studio else "lower the order or use the studio model"
         raise InputError(f"No words in these books fit line {number + 1}; {cure}.")
 
-    def _aim(self, process: LineProcess) -> _Aim:
+    def _target(self, process: LineProcess) -> _Target:
         """A line that need not rhyme is drawn towards a few last words, different in each stanza."""
         if self._close or not self._writer.studio:
-            return _Aim(process, process.last_words)
+            return _Target(process, process.last_words)
         chances = process.last_words**_FLATTEN
         drawn = self._rng.choice(len(chances), _ENDINGS_TRIED, p=chances / chances.sum())
-        return _Aim(process, np.bincount(drawn, minlength=len(chances)))
+        return _Target(process, np.bincount(drawn, minlength=len(chances)))
 
-    def _aim_at_rhyme(self, seeking: list[int], given: list[int]) -> tuple[int, dict[int, _Aim]]:
+    def _rhyming_targets(self, seeking: list[int], given: list[int]) -> tuple[int, dict[int, _Target]]:
         """The best level of rhyme that is open to some lines, and their last words under it."""
         writer, corpus = self._writer, self._writer.library.corpus
         flatten, tried = (_FLATTEN, _RHYMES_TRIED) if writer.studio else (1, 1)
@@ -119,11 +119,11 @@ class Search:
                     if writer.studio:
                         weights = weights.clip(max=np.sort(weights[weights > 0])[-_COMMON_RHYMES:][0])
                     chosen = self._rng.choice(len(weights), count, replace=False, p=weights / weights.sum())
-                    aimed = (
+                    restricted = (
                         rhyming.restrict_to_endings(corpus, words, chosen, level, flatten)
                         for words in last_words
                     )
-                    return level, dict(zip(seeking, map(_Aim, processes, aimed), strict=True))
+                    return level, dict(zip(seeking, map(_Target, processes, restricted), strict=True))
         return LEVELS, {}
 
     def _copies_across_lines(self, chosen: dict[int, Drafts]) -> bool:
@@ -141,5 +141,5 @@ class Search:
         return drafts.copies(library, words, fixed, self._writer.max_copy)
 
 
-def _gave(group: Sequence[int], level: int) -> str:
+def _no_rhyme_notice(group: Sequence[int], level: int) -> str:
     return f"The books have no {'perfect ' * (level < LEVELS)}rhyme for lines {line_numbers(group)}."

@@ -37,10 +37,10 @@ def write_stanza(
     """
     writer = writer_for(library, controls, max_copy)
     free, groups, notes = plan_rewriting(lines, controls, rewrite, partial(_can_rhyme, writer, close))
-    written, homeless = place_themes(writer, lines, free, controls, rng)
-    if homeless and rewrite is None:
-        raise InputError(no_room(homeless[0]))
-    notes += map(no_room, homeless)
+    written, unplaced = place_themes(writer, lines, free, controls, rng)
+    if unplaced and rewrite is None:
+        raise InputError(no_room(unplaced[0]))
+    notes += map(no_room, unplaced)
     for group in groups if writer.studio else ():
         for number in (n for n in group if n in free and not written[n].ends_pinned):
             given = [written[n].words[-1] for n in group if n not in free or written[n].ends_pinned]

@@ -6,6 +6,7 @@ import numpy as np
 
 from chimp_studio.text.controls import WordControls
 from chimp_studio.text.lyrics.writer import writer_for
+from chimp_studio.text.model.corpus import TINY
 from chimp_studio.text.model.library import Library
 from chimp_studio.text.verse import Line, Suggestion, rhyme_groups
 
@@ -41,7 +42,7 @@ def suggest(
                 chances += process.words_ending_at(end) * fits
         if np.count_nonzero(chances) >= _FEWEST:
             break
-    words = np.bincount(corpus.word, chances) / max(chances.sum(), 1e-300)
+    words = np.bincount(corpus.word, chances) / max(chances.sum(), TINY)
     found = []
     for word in np.argsort(-words, kind="stable")[: min(_MOST, np.count_nonzero(words))]:
         sound = corpus.sound((chances * (corpus.word == word)).argmax())

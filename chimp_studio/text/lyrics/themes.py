@@ -13,12 +13,15 @@ from chimp_studio.text.spelling import plain
 from chimp_studio.text.stanzas import holds
 from chimp_studio.text.verse import Line, rhyme_groups
 
+_CLASH_WEIGHT, _WORST_CLASH = 2, 15  # a clash is capped, so that a theme that fits nowhere still gets a place
+_UNSEEN = 1e-7  # the chance of a theme where the model would never write it
+
 
 def place_themes(
     writer: Writer, lines: Sequence[Line], free: set[int], controls: WordControls, rng: np.random.Generator
 ) -> tuple[list[Line], list[str]]:
     """The lines with a pin for each theme that no pin or kept line has; and the themes that found no room."""
-    lines, homeless = list(lines), []
+    lines, unplaced = list(lines), []
     rhymed = {number for group in rhyme_groups(controls.rhyme, len(lines)) for number in group}
     for theme in controls.themes if free else ():
         if any(
@@ -35,8 +38,8 @@ def place_themes(
                 lines[number] = lines[number].pinning([word.parts for word in sung], start)
                 break
         else:
-            homeless.append(theme)
-    return lines, homeless
+            unplaced.append(theme)
+    return lines, unplaced
 
 
 def _chances(writer: Writer, line: Line, sung: Sequence[ScannedWord], rhymed: bool) -> np.ndarray:
@@ -49,6 +52,8 @@ def _chances(writer: Writer, line: Line, sung: Sequence[ScannedWord], rhymed: bo
     for start in range(len(line.beats) - len(leans) + (not rhymed)):
         end = start + len(leans)
         if process and taken.isdisjoint(range(start, end)):
-            cost = min(sum(map(clash, leans, line.beats[start:end])), 15)
-            chances[start] = np.exp(-2 * cost) * (process.words_ending_at(end - 1) @ tokens + 1e-7)
+            cost = min(sum(map(clash, leans, line.beats[start:end])), _WORST_CLASH)
+            chances[start] = np.exp(-_CLASH_WEIGHT * cost) * (
+                process.words_ending_at(end - 1) @ tokens + _UNSEEN
+            )
     return chances

@@ -1,4 +1,4 @@
-"""What one stanza is in the mood for. The best of many samples would otherwise be the same few lines."""
+"""Biases word choice towards one topic for a stanza, or the best samples would always be the same lines."""
 
 from collections.abc import Sequence
 
@@ -10,15 +10,19 @@ from chimp_studio.text.model.library import Library
 
 # In nats:
 _SUBJECT = 1.5
-_WHIM = 1.0
+_NOISE = 1.0
 _USED = 0.5
 _USED_RHYME = 1.5
 _USED_PHRASE = 1.5  # for each run of three words
-_PLACES = np.array([1 << 42, 1 << 21, 1])
+_PLACES = np.array([1 << 42, 1 << 21, 1])  # packs three word numbers into one
+_NOISE_RANGE = -2.5, 1  # in standard deviations: chance may rule a word out, but never force one in
+_FUNCTION_WORD_SHARE = 0.4  # of the bias on a noun, verb or adjective
+# In drawing a topic: the count past which a noun is no likelier, and the odds on one from the other verses.
+_COMMON_COUNT, _SUNG_ODDS = 150, 100
 
 
 class TopicBias:
-    """It likes the subject of the stanza's `own` words, or of a noun drawn, and tires of what was `used`."""
+    """Favours the topic of the stanza's `own` words, or of a random noun, and penalises what was `used`."""
 
     def __init__(
         self, library: Library, own: Sequence[str], used: Sequence[str], rng: np.random.Generator
@@ -29,12 +33,14 @@ class TopicBias:
         )
         was_sung = np.isin(corpus.word, sung)
         if not topics[about].any():
-            nouns = library.word_weights**2 * (corpus.tag == "NN1") * corpus.counts.clip(max=150)
-            chances = nouns * np.where(was_sung, 100, 1) + 1e-12
+            nouns = library.word_weights**2 * (corpus.tag == "NN1") * corpus.counts.clip(max=_COMMON_COUNT)
+            chances = nouns * np.where(was_sung, _SUNG_ODDS, 1) + 1e-12
             about = corpus.word[rng.choice(len(chances), 1, p=chances / chances.sum())]
         subject = topics @ library.critic.topic(about[None])[0]
-        merit = (_SUBJECT * subject + _WHIM * rng.standard_normal(len(topics)).clip(-2.5, 1))[corpus.word]
-        self.tokens = (merit - _USED * was_sung) * np.where(corpus.content, 1, 0.4)
+        merit = (_SUBJECT * subject + _NOISE * rng.standard_normal(len(topics)).clip(*_NOISE_RANGE))[
+            corpus.word
+        ]
+        self.tokens = (merit - _USED * was_sung) * np.where(corpus.content, 1, _FUNCTION_WORD_SHARE)
         self._last = _USED_RHYME * was_sung
         self._phrases = _phrases(sung[None])
 

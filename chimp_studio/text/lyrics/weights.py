@@ -13,9 +13,10 @@ from chimp_studio.text.spelling import plain
 from chimp_studio.text.tagging import tag
 from chimp_studio.text.verse import Line
 
-_STAND_IN = 0.05  # of the chance that a pinned word has by itself
-_ANY_STAND_IN = 1e-4
-_LONGEST_STAND_IN = 4  # syllables
+_SUBSTITUTE = 0.05  # of the chance that a pinned word has by itself
+_ANY_SUBSTITUTE = 1e-4
+_LONGEST_SUBSTITUTE = 4  # syllables
+_WITH_COMMA = 1e-3  # a token with a comma stands for its word only if no other does
 
 
 @library_cache(8)
@@ -39,9 +40,8 @@ def line_weights(library: Library, line: Line, usable: Array) -> Array:
             weights[end, corpus.syllables > end + 1 - pin.end] = 0
     for pin in line.pins:
         count = len(pin.parts)
-        if (
-            count > _LONGEST_STAND_IN or count not in corpus.syllables
-        ):  # short words fill the rest of its room
+        if count > _LONGEST_SUBSTITUTE or count not in corpus.syllables:
+            # Short words fill the rest of its room.
             count, weights[pin.start : pin.end] = 1, corpus.syllables == 1
         weights[pin.end - 1] = substitute_tokens(corpus, pin.plain, count)
     return weights
@@ -66,10 +66,10 @@ def substitute_tokens(corpus: TextCorpus, word: str, count: int) -> Array:
     """
     fits = corpus.syllables == count
     own = corpus.tokens(word)
-    kin = fits & (corpus.tag == corpus.tag[closest_token(corpus, word)])
-    kin &= corpus.opens_with_vowel == pronounce(word)[0].opens_with_vowel  # for “a” and “an”
-    share = max(corpus.counts[own].sum(), 1) / max(corpus.counts[kin].sum(), 1)
-    weights = np.where(kin, _STAND_IN, _STAND_IN * _ANY_STAND_IN * fits) * min(share, 1)
+    alike = fits & (corpus.tag == corpus.tag[closest_token(corpus, word)])
+    alike &= corpus.opens_with_vowel == pronounce(word)[0].opens_with_vowel  # for “a” and “an”
+    share = max(corpus.counts[own].sum(), 1) / max(corpus.counts[alike].sum(), 1)
+    weights = np.where(alike, _SUBSTITUTE, _SUBSTITUTE * _ANY_SUBSTITUTE * fits) * min(share, 1)
     return np.where(own & fits, 1, weights)
 
 
@@ -79,7 +79,7 @@ def closest_token(corpus: TextCorpus, word: str) -> int:
     own = corpus.tokens(word)
     if not own.any():
         own = corpus.tag == tag([word])[0].replace("UNC", "NN1")
-    return int((own * corpus.counts * np.where(corpus.comma, 1e-3, 1)).argmax())
+    return int((own * corpus.counts * np.where(corpus.comma, _WITH_COMMA, 1)).argmax())
 
 
 @library_cache(1)

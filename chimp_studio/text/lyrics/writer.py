@@ -23,6 +23,7 @@ _SAMPLES = 6000
 _DRAFTS = 100
 _KEPT = 4  # lines whose messages are kept; each takes megabytes
 _CLOSE = 6.0  # how much likelier each word is to stay where it was
+_OTHER_COMMA = 1e-6  # a token whose comma differs from the word's is taken only if no other fits
 
 
 class Writer:
@@ -30,14 +31,14 @@ class Writer:
         self.library, self.max_copy = library, max_copy
         self.studio = controls.model not in THESIS_MODELS
         corpus = library.corpus
-        self.usable = corpus.sure & library.decent & ~diction.tokens_of_words(corpus, controls.banned)
+        self.usable = corpus.sure & library.allowed & ~diction.tokens_of_words(corpus, controls.banned)
         # Each chain as its order and whether it is hidden. A chain of order k copies k + 1 words at least.
         self.chains = [(controls.order, controls.model == "chimp" or not controls.order)]
         if self.studio:
             self.chains = [(order, False) for order in range(min(controls.order, max_copy - 1), 0, -1)]
             self.chains += [(2, True), (1, True), (0, True)]
-        liking = self.usable * (library.word_weights if self.studio else 1)
-        self.process = lru_cache(_KEPT)(partial(_process, library, liking))
+        token_weights = self.usable * (library.word_weights if self.studio else 1)
+        self.process = lru_cache(_KEPT)(partial(_process, library, token_weights))
 
     def processes(self, line: Line, close: bool, skip: int = 0) -> Iterator[LineProcess]:
         """The line under each chain that can write it, from the longest context down."""
@@ -60,7 +61,7 @@ class Writer:
     ) -> Drafts:
         if self.studio:
             tokens = process.samples(last_words, _SAMPLES // 3 if close else _SAMPLES, rng)
-            if close and line.complete:  # the line with nothing changed but the pin deserves a hearing
+            if close and line.complete:  # the line with nothing changed but the pin is a candidate too
                 tokens = np.concatenate((tokens, self._present(line, process)))
             found = drafts.judge(self.library, line, tokens, close, bias)
         else:
@@ -82,7 +83,7 @@ class Writer:
 
     def _present(self, line: Line, process: LineProcess) -> Array:
         """A row of the line's own tokens if its constraints allow them all, or else no row."""
-        corpus, tokens = self.library.corpus, drafts.as_it_stands(self.library, line).tokens
+        corpus, tokens = self.library.corpus, drafts.unchanged(self.library, line).tokens
         for word in (word for word in line.words if not word.pinned):
             fits = (
                 process.weights[word.end - 1]
@@ -92,13 +93,13 @@ class Writer:
             if not fits.any():
                 return tokens[:0]
             tokens[0, word.end - 1] = (
-                fits * corpus.counts * np.where(corpus.comma == word.text.endswith(","), 1, 1e-6)
+                fits * corpus.counts * np.where(corpus.comma == word.text.endswith(","), 1, _OTHER_COMMA)
             ).argmax()
         return tokens
 
 
-def _process(library: Library, liking: Array, line: Line, chain: tuple[int, bool]) -> LineProcess:
-    weights = line_weights(library, line, liking)
+def _process(library: Library, token_weights: Array, line: Line, chain: tuple[int, bool]) -> LineProcess:
+    weights = line_weights(library, line, token_weights)
     for word in line.words:
         if not word.pinned:
             weights[word.end - 1, library.corpus.tokens(word.plain)] *= _CLOSE ** len(word.parts)

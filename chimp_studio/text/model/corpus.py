@@ -13,6 +13,7 @@ from chimp_studio.text.singing.sounds import Sound
 Array = np.ndarray
 RUNS_ON, COMMA, COLON, STOP, QUESTION = range(5)
 _OF_TOKENS = ("tag", "comma", "phones", "stresses", "sure", "endings", "echo", "opens_with_vowel")
+TINY = 1e-300  # stands in for a total of zero, whose shares are all zero too
 
 
 @dataclass(frozen=True, eq=False)

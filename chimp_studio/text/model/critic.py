@@ -1,4 +1,4 @@
-"""What the corpus says of a line beyond the chain: how familiar its phrases are, and its topic."""
+"""Scores a line by how familiar its phrases are in the corpus, and finds its topic."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +17,10 @@ _LEAST_WEIGHT = 0.075  # of a phrase, beside one from the foremost book
 _BORROWED = 3.0  # a whole line from a book is short enough to be allowed, but it is not new
 _TOPICS = 48
 _PASSAGE = 4  # lines
+_ROUNDS = 8  # of subspace iteration; few are enough, since only the angles between words are used
+# In passages: added to each word's count, and the counts under and over which its topic counts for less.
+_SMOOTHING, _RARE, _COMMON = 20, 10, 300
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,10 +102,10 @@ def _hash_words(words: Array) -> Array:
 
 def _hash_runs(rows: Array) -> Iterator[tuple[int, Array]]:
     codes = (rows + 2).astype(np.uint64)
-    hashes = codes * np.uint64(0x9E3779B97F4A7C15)
+    hashes = codes * _HASH_MULTIPLIER
     for size in range(2, _LONGEST + 1):
         hashes = (hashes[:, :-1] ^ hashes[:, :-1] >> np.uint64(29)) + codes[:, size - 1 :]
-        hashes *= np.uint64(0x9E3779B97F4A7C15)
+        hashes *= _HASH_MULTIPLIER
         yield size, (hashes >> np.uint64(32)).astype(np.uint32)
 
 
@@ -115,12 +119,11 @@ def _find_topics(corpus: TextCorpus, words: Array) -> Array:
     shape = len(topics), passages.max() + 1
     uses = csr_array((np.ones(len(passages), np.float32), (words[content], passages)), shape).sign()
     counts = uses.sum(axis=1)
-    uses = uses.multiply((counts[:, None] + 20) ** -0.5).tocsr()
-    # A few rounds of subspace iteration are enough, since only the angles between words are used.
+    uses = uses.multiply((counts[:, None] + _SMOOTHING) ** -0.5).tocsr()
     basis = np.random.default_rng(0).standard_normal(topics.shape, np.float32)
-    for _ in range(8):
+    for _ in range(_ROUNDS):
         basis = np.linalg.qr(uses @ (uses.T @ basis))[0]
     basis = uses @ (uses.T @ basis[:, 1:])  # the first direction is mere frequency
-    sure = (counts / (counts + 10) * (1 + counts / 300) ** -0.5)[:, None]
+    sure = (counts / (counts + _RARE) * (1 + counts / _COMMON) ** -0.5)[:, None]
     topics[:, 1:] = basis / np.linalg.norm(basis, axis=1, keepdims=True).clip(1e-6) * sure
     return topics

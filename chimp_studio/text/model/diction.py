@@ -1,4 +1,4 @@
-"""Which words may be written, and which a choir would rather sing."""
+"""Which words may be written, and a penalty for each that suits a hymn badly."""
 
 from collections.abc import Iterable
 
@@ -18,6 +18,17 @@ _DEVOUT = (
 )
 # These need something said before, which a line drawn by itself cannot promise.
 _POINTERS = "they them their theirs themselves she her it its you your these those such not"
+# Penalties, in nats. They were set by reading stanzas.
+_NAME, _SELDOM, _POINTER, _PAST_TENSE, _NOT_A_WORD = 4.0, 3.0, 1.2, 0.5, 2.0
+_FUNCTION_WORD_LAST = 1.0
+# A verb that ends a line: for the share of its uses that have an object, past a usual share.
+_MISSING_OBJECT, _USUAL_OBJECTS = 8, 0.25
+_PARTICIPLE_SHARE = 0.2  # of that, since a participle seldom takes an object
+# For each nat by which a word falls short of _DEVOUT_ENOUGH, and by which it is rarer than one in _COMMON.
+_SECULAR, _DEVOUT_ENOUGH, _MOST_SECULAR = 1.2, 0.4, 2
+_RARE, _COMMON, _MOST_RARE = 0.45, 12_000, 4
+_HARSH_WEIGHT = 2.0  # one harsh word outweighs so many devout ones
+_PRIOR_USES, _LEAST_DEVOUT_SHARE = 3, 0.01  # smooth the share of a word's uses that are devout
 
 
 def tokens_of_words(corpus: TextCorpus, words: Iterable[str]) -> Array:
@@ -44,12 +55,12 @@ def penalties(corpus: TextCorpus) -> Array:
         corpus, _SACRED.split()
     )
     return (
-        4.0 * names
-        + 3.0 * tokens_of_words(corpus, word_lists.SELDOM)
-        + 1.2 * tokens_of_words(corpus, _POINTERS.split())
-        + corpus.content * _worldliness(corpus)
-        + 0.5 * (corpus.tag == "VVD")
-        + 2.0 * np.isin(corpus.tag, ("UNC", "ZZ0"))
+        _NAME * names
+        + _SELDOM * tokens_of_words(corpus, word_lists.SELDOM)
+        + _POINTER * tokens_of_words(corpus, _POINTERS.split())
+        + corpus.content * _secularity(corpus)
+        + _PAST_TENSE * (corpus.tag == "VVD")
+        + _NOT_A_WORD * np.isin(corpus.tag, ("UNC", "ZZ0"))
     )
 
 
@@ -63,18 +74,22 @@ def line_end_penalties(corpus: TextCorpus) -> Array:
     share = (np.bincount(verbs, objects, len(corpus.words)) + 1) / (
         np.bincount(verbs, used, len(corpus.words)) + 2
     )
-    wanting = 8 * (share - 0.25).clip(0)[corpus.word] * is_verb * np.where(corpus.tag == "VVN", 0.2, 1)
-    return wanting + 1.0 * ~corpus.content
+    missing = _MISSING_OBJECT * (share - _USUAL_OBJECTS).clip(0)[corpus.word] * is_verb
+    return (
+        missing * np.where(corpus.tag == "VVN", _PARTICIPLE_SHARE, 1) + _FUNCTION_WORD_LAST * ~corpus.content
+    )
 
 
-def _worldliness(corpus: TextCorpus) -> Array:
+def _secularity(corpus: TextCorpus) -> Array:
     """How far each token is from the words of hymns: it is rare, or is seldom found near a devout word."""
-    tone = tokens_of_words(corpus, _DEVOUT.split()) - 2.0 * tokens_of_words(corpus, word_lists.HARSH)
+    tone = tokens_of_words(corpus, _DEVOUT.split()) - _HARSH_WEIGHT * tokens_of_words(
+        corpus, word_lists.HARSH
+    )
     lines = np.add.reduceat(tone[corpus.text], corpus.starts[:-1])
     devout = np.convolve(lines, np.ones(3))[1:-1] > 0
     words, weight = corpus.word[corpus.text], corpus.source_weights[corpus.book] / corpus.source_weights.max()
     uses, devout_uses = (np.bincount(words, (weight * kept)[corpus.line_of]) for kept in (1, devout))
-    usual = max(devout.mean(), 0.01)
-    lean = np.log((devout_uses + 3 * usual) / (uses + 3) / usual)
-    rarity = np.log(uses.sum() / 12_000 / uses).clip(0, 4)
-    return (1.2 * (0.4 - lean).clip(0, 2) + 0.45 * rarity)[corpus.word]
+    usual = max(devout.mean(), _LEAST_DEVOUT_SHARE)
+    devoutness = np.log((devout_uses + _PRIOR_USES * usual) / (uses + _PRIOR_USES) / usual)
+    rarity = np.log(uses.sum() / _COMMON / uses).clip(0, _MOST_RARE)
+    return (_SECULAR * (_DEVOUT_ENOUGH - devoutness).clip(0, _MOST_SECULAR) + _RARE * rarity)[corpus.word]

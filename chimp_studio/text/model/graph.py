@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 
 from chimp_studio.engine.steps import Step, as_step
 from chimp_studio.engine.trellis import Trellis
-from chimp_studio.text.model.corpus import Array, TextCorpus
+from chimp_studio.text.model.corpus import TINY, Array, TextCorpus
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Graph:
         symbols = np.bincount(self.symbol[live] + 1, states[live], self.symbol_of.max() + 2)[1:]
         if not self.hidden:
             return symbols
-        return self.emission * weights * (symbols / self._gather(weights).clip(1e-300))[self.symbol_of]
+        return self.emission * weights * (symbols / self._gather(weights).clip(TINY))[self.symbol_of]
 
     def emit(self, paths: Array, weights: Sequence[Array], rng: np.random.Generator) -> Array:
         """For each path and each syllable in reading order, the token that ends there, or -1."""

@@ -25,6 +25,7 @@ _FORMAT = 12  # raise this whenever a build would come out differently
 _KEPT = 4  # caches
 _SCRIPTURE_BESIDE_BOOKS = 0.15  # whoever adds books wants to hear them
 _open: dict[str, "Library"] = {}
+_COMMON_COUNT, _COMMON_POWER = 100, -0.3  # how a content word's weight falls with its count
 
 
 class Library:
@@ -51,7 +52,7 @@ class Library:
         return self.corpus.starts[np.unique(self.corpus.book, return_index=True)[1]]
 
     @cached_property
-    def decent(self) -> Array:
+    def allowed(self) -> Array:
         return diction.allowed_tokens(self.corpus)
 
     @cached_property
@@ -61,10 +62,12 @@ class Library:
     @cached_property
     def word_weights(self) -> Array:
         """The studio model's weight for each token. The commonest words give way a little, for variety."""
-        return np.exp(-self.penalties) * (1 + self.corpus.counts / 100) ** (-0.3 * self.corpus.content)
+        return np.exp(-self.penalties) * (1 + self.corpus.counts / _COMMON_COUNT) ** (
+            _COMMON_POWER * self.corpus.content
+        )
 
     @cached_property
-    def dangling(self) -> Array:
+    def line_end_penalties(self) -> Array:
         return diction.line_end_penalties(self.corpus)
 
     @cached_property

@@ -12,6 +12,11 @@ from chimp_studio.text.verse import LONGEST_LINE
 
 _USUAL, _USUAL_LONGEST = 8, 12  # syllables
 _PAUSES = {",": 1.5, ";": 2.5, ":": 2.5, ".": 2.5, "!": 2.0, "?": 2.5}
+# What speaks for a line's end, in the units of _PAUSES; and what every cut must outweigh.
+_CAPITAL, _MARKED, _PHRASE_END, _WITHIN_A_WORD = 1.5, 0.5, 3, -100
+_LONG_NOTE, _MOST_DOUBLINGS = 2, 2  # for each doubling of the usual length
+_CUT = 3
+_LENGTH_SPREAD = 6  # divides the square of a line's distance from the usual length
 
 
 def tune_of(score: Score) -> Line:
@@ -26,7 +31,7 @@ def sung_lines(score: Score, verse: Sequence[Syllable]) -> list[Sequence[Syllabl
     longest = LONGEST_LINE if any(phrase.syllables for phrase in score.phrases) else _USUAL_LONGEST
     if any(end - start > longest for start, end in pairwise(ends)):
         closing = {bisect_left(verse, phrase.end, key=attrgetter("tick")) - 1 for phrase in score.phrases}
-        cues = [_cue(*pair) + 3 * (at in closing) for at, pair in enumerate(pairwise(verse))]
+        cues = [_cue(*pair) + _PHRASE_END * (at in closing) for at, pair in enumerate(pairwise(verse))]
         ends = _line_ends([syllable.tick for syllable in verse], cues)
     return [verse[start:end] for start, end in pairwise(ends)]
 
@@ -58,20 +63,26 @@ def _is_slurred(score: Score, before: Note, note: Note) -> bool:
 def _cue(syllable: Syllable, following: Syllable) -> float:
     """How much the words suggest that a line ends between two syllables."""
     if syllable.joined:
-        return -100
+        return _WITHIN_A_WORD
     pause = _PAUSES.get(syllable.text.rstrip("'\"’”)")[-1:], 0)
-    return pause + 1.5 * following.text.lstrip("'\"‘“(")[:1].isupper() + 0.5 * syllable.ends_line
+    return pause + _CAPITAL * following.text.lstrip("'\"‘“(")[:1].isupper() + _MARKED * syllable.ends_line
 
 
 def _line_ends(ticks: Sequence[int], cues: Sequence[float]) -> list[int]:
     """The cuts, from 0 to the end, that best follow the cues and the long notes, at a usual length."""
     gaps = [max(1, after - tick) for tick, after in pairwise(ticks)]
     usual = median(gaps)
-    gains = [*(cue + 2 * min(log2(gap / usual), 2) - 3 for cue, gap in zip(cues, gaps, strict=False)), 0]
+    lengths = [_LONG_NOTE * min(log2(gap / usual), _MOST_DOUBLINGS) for gap in gaps]
+    gains = [*(cue + length - _CUT for cue, length in zip(cues, lengths, strict=False)), 0]
     best: list[tuple[float, int]] = [(0, 0)]
     for end, gain in enumerate(gains, 1):
         starts = range(max(0, end - _USUAL_LONGEST), end)
-        best.append(max((best[start][0] + gain - (end - start - _USUAL) ** 2 / 6, start) for start in starts))
+        best.append(
+            max(
+                (best[start][0] + gain - (end - start - _USUAL) ** 2 / _LENGTH_SPREAD, start)
+                for start in starts
+            )
+        )
     ends = [len(ticks)]
     while ends[-1]:
         ends.append(best[ends[-1]][1])

@@ -22,7 +22,7 @@ _SLIGHT = {
     "do doth did shall will shalt wilt may can that who which whom whose when where while if though through "
     "o oh so not no all this yet let then 'tis 'twas o'er": -0.1,
 }
-_LEANS = {word: lean for words, lean in _SLIGHT.items() for word in words.split()}
+_SHORT_WORD_WEIGHTS = {word: lean for words, lean in _SLIGHT.items() for word in words.split()}
 _CONTENT = 0.4
 _FEET = ("01", "10", "100", "010", "001")
 _MOST_READINGS = 64
@@ -44,7 +44,7 @@ class ScannedWord(NamedTuple):
 def stress_weights(word: str, stresses: str) -> tuple[float, ...]:
     """An unstressed syllable can take a beat, like the last of “majesty”, unless a stress is next to it."""
     if len(stresses) == 1:
-        return (_LEANS.get(word, _CONTENT),)
+        return (_SHORT_WORD_WEIGHTS.get(word, _CONTENT),)
     return tuple(
         _STRESSED.get(stress, _BESIDE_A_STRESS if "1" in stresses[max(0, at - 1) : at + 2] else _UNSTRESSED)
         for at, stress in enumerate(stresses)

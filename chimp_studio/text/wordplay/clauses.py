@@ -14,7 +14,7 @@ from chimp_studio.engine.trellis import Trellis
 from chimp_studio.text.model.caches import library_cache
 from chimp_studio.text.model.corpus import Array
 from chimp_studio.text.model.library import Library
-from chimp_studio.text.wordplay.ranking import SentencePool
+from chimp_studio.text.wordplay.ranking import DICTION, SentencePool
 from chimp_studio.text.wordplay.templates import templated
 
 _SHORTEST, _LONGEST = 3, 6  # words in a clause
@@ -23,19 +23,20 @@ _CLAUSES = 12  # in all the divisions that are tried
 _TEMPLATES = 20
 _SAMPLES = 150  # for each template
 _BACKOFF = 0.1
+_UNSURE = 0.1  # the weight of a word that could be read with another number of syllables
 
 
 def divisions(
     library: Library, allowed: Sequence[Array], max_copy: int, rng: np.random.Generator
 ) -> list[list[SentencePool]]:
     """Some ways to divide a sentence, each as the clauses to choose from. `allowed` weighs the tokens."""
-    liking = np.exp(-0.5 * library.penalties) * np.where(library.corpus.sure, 1, 0.1)
+    token_weights = np.exp(-DICTION * library.penalties) * np.where(library.corpus.sure, 1, _UNSURE)
     pools: dict[tuple[int, int], SentencePool] = {}
     found: list[list[SentencePool]] = []
     for cuts in _cuts(len(allowed), rng):
         for start, end in pairwise(cuts):
             if (start, end) not in pools:
-                rows = _draw(library, [row * liking for row in allowed[start:end]], rng)
+                rows = _draw(library, [row * token_weights for row in allowed[start:end]], rng)
                 pools[start, end] = SentencePool(library, rows, max_copy)
         if all(division := [pools[span] for span in pairwise(cuts)]):
             found.append(division)

@@ -34,7 +34,7 @@ def writable(library: Library, banned: Sequence[str]) -> Array:
     lone = (np.char.str_len(corpus.words) == 1) & ~np.isin(corpus.words, ["a", "i", "o"])
     numeral = np.char.strip(corpus.words, "xvi") == ""
     return (
-        library.decent
+        library.allowed
         & ~diction.tokens_of_words(corpus, banned)
         & ~(lone | (numeral & (corpus.words != "i")))[corpus.word]
     )

@@ -12,11 +12,14 @@ from chimp_studio.text.model.library import Library
 from chimp_studio.text.stanzas import capitalised
 
 _READING = 0.6  # the weight of phrases and grammar, which matter less than in a lyric
+DICTION = 0.5  # the same for the penalties on words
 # In nats:
 _VIVID = 0.8  # for each content word, since things and deeds are what is remembered
 _WRONG_ARTICLE = 10.0
 _REPEAT = 4.0  # a word that is in the sentence already
 _USED = 0.8  # or was in an earlier one
+_USED_FUNCTION_WORD = 0.3 * _USED
+_UNSURE = 1.5  # a word that could be read with another number of syllables
 
 
 class SentencePool:
@@ -28,7 +31,7 @@ class SentencePool:
         self.rows = rows[first[~library.copies.exceeds(words[first], max_copy)]]
         self.words = library.corpus.word[self.rows]
         self.merit = _merits(library, self.rows) if len(self.rows) else np.zeros(0)
-        self._weights = np.where(library.corpus.content[self.rows], _USED, 0.3 * _USED)
+        self._weights = np.where(library.corpus.content[self.rows], _USED, _USED_FUNCTION_WORD)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -38,7 +41,7 @@ class SentencePool:
         merit = self.merit - _REPEAT * np.isin(self.words, beside).sum(axis=1)
         return int(merit.argmax()), merit.max()
 
-    def tire_of(self, words: Sequence[int]) -> None:
+    def penalise(self, words: Sequence[int]) -> None:
         self.merit -= (np.isin(self.words, words) * self._weights).sum(axis=1)
 
 
@@ -56,7 +59,7 @@ def best_sentences(
         if total == -np.inf:
             break
         for pool in {pool for division in divisions for pool in division}:
-            pool.tire_of(words)
+            pool.penalise(words)
         # A clause may come again if it is one of few, but never with all the same others.
         largest, row = max(zip(pools, rows, strict=True), key=lambda chosen: len(chosen[0]))
         largest.merit[row] = -np.inf
@@ -89,8 +92,8 @@ def _merits(library: Library, rows: Array) -> Array:
         _READING * (library.critic.familiarity(words) - grammar.costs(opens=True)[kinds])
         + _VIVID * content.sum(axis=1)
         - _REPEAT * (ordered[:, 1:] == ordered[:, :-1]).sum(axis=1)
-        - (0.5 * library.penalties[rows] + 1.5 * ~corpus.sure[rows]).sum(axis=1)
-        - library.dangling[rows[:, -1]]
+        - (DICTION * library.penalties[rows] + _UNSURE * ~corpus.sure[rows]).sum(axis=1)
+        - library.line_end_penalties[rows[:, -1]]
         - _WRONG_ARTICLE
         * np.where(
             corpus.opens_with_vowel[rows[:, 1:]],

@@ -16,7 +16,8 @@ from chimp_studio.text.model.library import Library
 _END = "."
 _HOLY = "god lord jehovah jesus christ"
 _ADVERBS = "never always often now soon again still"
-_TAKES_AN_OBJECT = 1.2  # of `Library.dangling`
+_TAKES_AN_OBJECT = 1.2  # of `Library.line_end_penalties`
+_USUAL_SHARE = 0.3  # of a word's uses, for a part of speech or a lack of an article to count as usual
 
 
 def _phrase(role: str) -> list[str]:
@@ -90,7 +91,7 @@ def _members(library: Library) -> Array:
     """Which tokens each state may emit."""
     corpus, letters = library.corpus, library.letters[:-1].astype("U1")
     # A word counts only in its usual parts of speech, since the rare ones are often the tagger's slips.
-    usual = corpus.counts > 0.3 * np.bincount(corpus.word, corpus.counts)[corpus.word]
+    usual = corpus.counts > _USUAL_SHARE * np.bincount(corpus.word, corpus.counts)[corpus.word]
     usual &= ~np.isin(corpus.tag, ("PNI", "CRD", "DT0", "ORD", "NN0", "POS")) | (letters == "A")
     usual &= (
         (letters != "a")
@@ -99,11 +100,11 @@ def _members(library: Library) -> Array:
     )
     words = corpus.word[corpus.text]
     unaided = np.bincount(words[1:], ~np.isin(letters, list("DAjNgn"))[corpus.text[:-1]], len(corpus.words))
-    needs_no_article = (unaided > 0.3 * np.bincount(words))[corpus.word]
+    needs_no_article = (unaided > _USUAL_SHARE * np.bincount(words))[corpus.word]
     members = np.array([usual & (letters == name[0]) for name in _FOLLOWING])
     for name, tokens in zip(_FOLLOWING, members, strict=True):
         if name[0] in "zve":
-            tokens &= (library.dangling > _TAKES_AN_OBJECT) == name.endswith("object")
+            tokens &= (library.line_end_penalties > _TAKES_AN_OBJECT) == name.endswith("object")
         elif name.startswith("n bare"):
             tokens &= needs_no_article
         if name[0] == "n" and name.endswith("object"):  # nonsense is welcome here, but not at their expense

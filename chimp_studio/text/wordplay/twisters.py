@@ -16,6 +16,9 @@ from chimp_studio.text.wordplay import clauses, initials
 from chimp_studio.text.wordplay.initials import SentenceModel
 from chimp_studio.text.wordplay.ranking import SentencePool, best_sentences
 
+# A twister needs nouns and verbs, and rare ones as much as common.
+_CONTENT_ODDS, _COUNT_POWER = 3, -0.4
+
 
 def twisters(letter: str, length: int, controls: WordControls, count: int, max_copy: int = 5) -> Sentences:
     """The studio model gives the best of many samples; the plain ones give theirs as drawn.
@@ -45,10 +48,12 @@ def twisters(letter: str, length: int, controls: WordControls, count: int, max_c
     comp, chimp = (process.count() if process else 0 for process in processes)
     tally = f"Solutions at order {controls.order}: {comp:,} under CoMP, {chimp:,} under CHiMP."
     studio, found = controls.model not in THESIS_MODELS, []
-    if studio:  # a twister lives on its nouns and verbs, and on rare ones as much as common
-        lively = allowed[0] * np.where(corpus.content, 3, 1) * (1 + corpus.counts) ** -0.4
+    if studio:
+        weights = (
+            allowed[0] * np.where(corpus.content, _CONTENT_ODDS, 1) * (1 + corpus.counts) ** _COUNT_POWER
+        )
         found = best_sentences(
-            library, clauses.divisions(library, [lively] * length, max_copy, rng), count, max_copy
+            library, clauses.divisions(library, [weights] * length, max_copy, rng), count, max_copy
         )
     if not found:
         rows = initials.draw(
