@@ -24,6 +24,7 @@ from chimp_studio.music.validation import note_flaws
 
 VERSION = 2
 LARGEST_BYTES = 200_000_000
+_LARGEST_PIECE_BYTES = 20_000_000  # half a million notes, the most that a piece may have
 _HEAVIEST = 1000  # no training comes near, and sums of such weights stay finite
 # A built-in style is a folder with an archive for each part.
 PARTS = {"harmony": HARMONY_LAYERS, "melody": MELODY_LAYERS}
@@ -85,7 +86,7 @@ def _unpacked(file: BinaryIO, name: str) -> Style:
         if version > VERSION:
             raise InputError(f"{name} was trained by a newer release of CHiMP Studio.")
         style, has_tunes = _style(arrays), "pitch.first" in arrays
-        style.pieces = msgspec.json.decode(arrays["pieces"].tobytes(), type=dict[str, Score])
+        style.pieces = _pieces(arrays["pieces"].data)
         if version > 1:
             style.base = msgspec.json.decode(arrays["base"].tobytes(), type=str)
         else:
@@ -95,14 +96,24 @@ def _unpacked(file: BinaryIO, name: str) -> Style:
     known = set(style.own_costs) <= set(built_in_costs()[DEFAULT_STYLE])
     if not (known and all((abs(each) < _HEAVIEST).all() for each in numbers)):
         raise ValueError("weights")
-    if any(any(note_flaws(score)) for score in style.pieces.values()):
-        raise ValueError("pieces")
     if not has_tunes:
         # Its tunes were weighed by an older model, so they are learned again from its pieces.
         for layer in MELODY_LAYERS:
             style.layers[layer].vector[:] = built_in(style.base).layers[layer].vector
         adapt_tunes(style.layers, style.pieces)
     return style
+
+
+def _pieces(data: memoryview) -> dict[str, Score]:
+    """Each is checked as it is decoded, so that a damaged file is refused before it fills the memory."""
+    pieces = {}
+    for name, text in msgspec.json.decode(data, type=dict[str, msgspec.Raw]).items():
+        if len(text) > _LARGEST_PIECE_BYTES:
+            raise ValueError("pieces")
+        pieces[name] = msgspec.json.decode(text, type=Score)
+        if any(note_flaws(pieces[name])):
+            raise ValueError("pieces")
+    return pieces
 
 
 def save_built_in(style: Style, part: str) -> None:
