@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"Wrote {', '.join(names)} in {arguments.dot}.", file=sys.stderr)
     if arguments.count_length is not None:
         # Python refuses to print an int of more than 4,300 digits.
-        print(Decimal(specimen.automaton.count(arguments.count_length)))
+        print(Decimal(specimen.count(arguments.count_length)))
     elif arguments.accepts is not None:
         print(specimen.verdict(arguments.accepts))
     else:

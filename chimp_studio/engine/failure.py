@@ -60,6 +60,10 @@ class FailureStep(Step):
         edges = np.unique([size, first_rest, *(first_rest + layer_sizes.cumsum())]).tolist()
         self._layers = [(slice(low, high), self._layer(low, high)) for low, high in pairwise(edges)]
 
+    @property
+    def terms(self) -> int:
+        return self._sums.terms + self._top.terms
+
     def pull(self, ahead: Array) -> Array:
         return self._top.pull(self._values(ahead))
 
@@ -70,7 +74,7 @@ class FailureStep(Step):
         return values[: self.shape[1]]
 
     def pull_in(self, semiring: Semiring, ahead: Array) -> Array:
-        values = np.empty(self._width, ahead.dtype)
+        values = np.empty((self._width, *ahead.shape[1:]), ahead.dtype)
         values[: len(ahead)] = ahead
         for sums, layer in self._layers:
             values[sums] = layer.pull_in(semiring, values)

@@ -18,6 +18,7 @@ from chimp_studio.engine.trellis import Conflict, Trellis
 from chimp_studio.errors import InputError
 
 _MOVABLE = (At, type(None))
+_MOST_TRANSITIONS = 10_000_000  # in `matrices`, whose dictionaries then take a gigabyte
 
 
 class Matrices(NamedTuple):
@@ -199,7 +200,7 @@ class Process:
     def matrices(self) -> list[Matrices]:
         """The per-position matrices of the thesis's section 6.4.4, on which a plain random walk is exact."""
         plan, observed = self._plan, self._alphabet.observed
-        first, steps, _ = self._solved().normalised()
+        first, steps, _ = self._solved().normalised(_MOST_TRANSITIONS)
         starts = first.nonzero()[0]
         arcs = [(starts * 0, starts, first[starts]), *((s.sources, s.targets, s.weights) for s in steps)]
         names: dict[int, Hashable] = {0: ()}

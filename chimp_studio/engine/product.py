@@ -13,7 +13,7 @@ from chimp_studio.engine.trie import Chain
 from chimp_studio.errors import InputError
 
 MOST_ARCS = 20_000_000
-_TRIAL = 500_000  # arcs
+_TRIALS = (500_000, 2_000_000)  # arcs that are followed first, since they alone may lead to too many
 
 
 class Kinds:
@@ -96,9 +96,10 @@ def check_size(
             _afford(spent + _uses(frontier) @ degrees)
             here = position, Kinds(alphabet, selection, views), memories, frontier
             states = _uses(frontier).nonzero()[0]
-            some = states[degrees[states].cumsum() < _TRIAL]
-            if len(some) < len(states) and position + 1 < len(selections):  # these may lead to too many alone
-                _afford(_uses(follow(*here, some).frontier) @ degrees)
+            arcs = (_uses(frontier) * degrees)[states].cumsum()
+            for trial in _TRIALS:
+                if position + 1 < len(selections) and len(states) and arcs[0] < trial < arcs[-1]:
+                    _afford(spent + _uses(follow(*here, states[arcs < trial]).frontier) @ degrees)
             known[key] = follow(*here, states)
             spent += known[key].arcs
         memories, frontier, _ = known[key]

@@ -28,13 +28,19 @@ class Semiring(NamedTuple):
 
 BEST = Semiring(np.maximum, np.add, -np.inf, lambda weights: log(weights.astype(float)))
 LOG_SUM = BEST._replace(plus=np.logaddexp)
-COUNT = Semiring(np.add, np.multiply, 0, lambda weights: (weights > 0).astype(int).astype(object))
+# In counting, each state has a row of numbers, which are added side by side.
+COUNT = Semiring(np.add, np.multiply, 0, lambda weights: (weights > 0).astype(float)[..., None])
 
 
 class Step(ABC):
     """A non-negative matrix, of which the trellis asks only what is below."""
 
     shape: tuple[int, int]
+
+    @property
+    def terms(self) -> int:
+        """How many products one `pull` adds up, at most."""
+        return self.shape[0] * self.shape[1]
 
     @abstractmethod
     def pull(self, ahead: Array) -> Array:
@@ -114,12 +120,22 @@ class SparseStep(Step):
         self.bounds = offsets(np.bincount(sources, minlength=shape[0]))
         self._lifted: dict[Callable, Array] = {}
 
+    @property
+    def terms(self) -> int:
+        return len(self.targets)
+
     @cached_property
     def matrix(self) -> Any:
+        return self._csr(self.weights)
+
+    @cached_property
+    def _unweighted(self) -> Any:
+        return self._csr((self.weights > 0).astype(float))
+
+    def _csr(self, values: Array) -> Any:
         from scipy.sparse import csr_array
 
-        arrays = self.weights, self.targets.astype(np.int32), self.bounds.astype(np.int32)
-        return csr_array(arrays, shape=self.shape)
+        return csr_array((values, self.targets.astype(np.int32), self.bounds.astype(np.int32)), self.shape)
 
     def pull(self, ahead: Array) -> Array:
         if len(self.targets) > _FEW_ARCS:
@@ -132,11 +148,13 @@ class SparseStep(Step):
         return np.bincount(self.targets, self.weights * behind[self.sources], self.shape[1])
 
     def pull_in(self, semiring: Semiring, ahead: Array) -> Array:
+        if semiring is COUNT and ahead.shape[1] > 1 and len(self.targets) * ahead.shape[1] > _FEW_ARCS:
+            return self._unweighted @ ahead
         if semiring.lift not in self._lifted:
             self._lifted[semiring.lift] = semiring.lift(self.weights)
         terms = semiring.times(self._lifted[semiring.lift], ahead[self.targets])
         live = np.diff(self.bounds).nonzero()[0]
-        pulled = np.full(self.shape[0], semiring.zero, ahead.dtype)
+        pulled = np.full((self.shape[0], *ahead.shape[1:]), semiring.zero, ahead.dtype)
         pulled[live] = semiring.plus.reduceat(terms, self.bounds[live])
         return pulled
 

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from chimp_studio.engine.arrays import Array, log, pick
+from chimp_studio.engine.counting import count_paths
 from chimp_studio.engine.steps import BEST, COUNT, LOG_SUM, Semiring, SparseStep, Step, as_step
 from chimp_studio.errors import InputError
 
@@ -151,22 +152,21 @@ class Trellis:
 
     def count(self) -> int:
         """The number of paths, exactly. Weights, which must be whole, say how many ways a state counts."""
-        counts = self._last(self.weights).astype(int).astype(object)
-        for step, weights in zip(self.steps[::-1], self.weights[-2::-1], strict=True):
-            counts = step.pull_in(COUNT, counts)
-            if weights is not None:
-                counts *= weights.astype(int)
-        return int(counts.sum())
+        return count_paths(self.steps, self.weights[:-1], self._last(self.weights))
 
-    def normalised(self) -> tuple[Array, list[SparseStep], float]:
+    def normalised(self, most_arcs: float = math.inf) -> tuple[Array, list[SparseStep], float]:
         """The same distribution as a plain random walk: first state, stochastic steps, and the log total.
 
-        States that lie on no whole path have no arcs.
+        States that lie on no whole path have no arcs. A walk of more than `most_arcs` is refused.
         """
         ahead = self._log_backward(LOG_SUM)
         log_total = float(np.logaddexp.reduce(ahead[0]))
-        states, steps = np.flatnonzero(ahead[0] > -np.inf), []
+        states, steps, arcs = np.flatnonzero(ahead[0] > -np.inf), [], 0.0
         for step, onward in zip(self.steps, ahead[1:], strict=True):
+            if most_arcs < math.inf:
+                arcs += step.pull_in(COUNT, (onward > -np.inf)[:, None].astype(float))[states].sum()
+                if arcs > most_arcs:
+                    raise InputError(f"The matrices would have more than {most_arcs:,} transitions.")
             places, targets, weights = step.arcs(states)
             logs = log(weights) + onward[targets]
             live = logs > -np.inf

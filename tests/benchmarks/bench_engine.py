@@ -1,5 +1,7 @@
 """The engine beside hmmlearn and a plain product automaton, as ratios within one run."""
 
+import time
+import timeit
 from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
@@ -21,8 +23,8 @@ RNG = np.random.default_rng(1)
 
 
 def best(job, repeats):
-    """The least time in milliseconds."""
-    return 1000 * min(timed(job) for _ in range(repeats))
+    """The least time on the processor, in milliseconds."""
+    return 1000 * min(timeit.repeat(job, timer=time.process_time, repeat=repeats, number=1))
 
 
 def versus(ours, theirs, name):
@@ -76,7 +78,7 @@ def chorale_task(order, ratio):
         take, pin = process.redraw(take, 4 * place - 4, 4 * place + 8, RNG), moved
 
     moves = zip(RNG.integers(4, 14, 300).tolist(), RNG.choice([72, 74, 75], 300).tolist(), strict=True)
-    moving = 1000 * np.median([timed(partial(move, *each)) for each in moves])
+    moving = np.median([best(partial(move, *each), 1) for each in moves])
     row(
         "Move a pin, and redraw its beat and one on each side",
         versus(moving, compiling, "compiling"),
@@ -202,6 +204,10 @@ def product(folder):
         asked = "automaton", text, "--unit", "letters", "--max-copy", 3
         row(f"`automaton --count-length 8` on {len(text)} letters", command(*asked, "--count-length", 8))
         row(f"`automaton --dot` on {len(text)} letters", command(*asked, "--dot", folder / text[:4]))
+    asked = "automaton", letters(1000), "--unit", "letters", "--count-length"
+    for words, status in (((10_000,), 0), ((5000, "--max-copy", 3), 0), ((10_000, "--max-copy", 3), 2)):
+        what = f"`automaton --count-length {' '.join(map(str, words))}` on 1,000 letters"
+        row(what + " is refused" * bool(status), command(*asked, *words, statuses=(status,)))
 
 
 def letters(count):

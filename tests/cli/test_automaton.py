@@ -1,8 +1,10 @@
+import re
 from decimal import Decimal
 
 import pytest
 
 from chimp_studio.cli import main
+from chimp_studio.engine import specimen
 
 KALIKIMAKA = ["automaton", "KALIKIMAKA", "--unit", "letters"]
 CANNER = ["automaton", " can you can a can\tas a canner  can can a can\n", "--unit", "words"]
@@ -33,6 +35,14 @@ def test_a_count_is_exact_however_large(capsys):
     assert Decimal(capsys.readouterr().out) == 3**10_000
 
 
+def test_a_count_that_would_take_long_is_refused_with_the_longest_that_would_not(capsys, monkeypatch):
+    monkeypatch.setattr(specimen, "_MOST_WORK", 1e6)
+    asked = [*KALIKIMAKA, "--max-copy", "3", "--count-length"]
+    assert main([*asked, "10000"]) == 2
+    most = int(re.search(r"length of ([\d,]+);", capsys.readouterr().err)[1].replace(",", ""))
+    assert [main([*asked, str(length)]) for length in (most, most + 1)] == [0, 2]
+
+
 def test_each_step_is_written_as_a_file(tmp_path, capsys):
     assert main([*KALIKIMAKA, "--max-copy", "3", "--dot", str(tmp_path / "new")]) == 0
     assert capsys.readouterr().out.splitlines()[4] == "4\t24\t17"
@@ -47,6 +57,7 @@ def test_each_step_is_written_as_a_file(tmp_path, capsys):
         [*KALIKIMAKA, "--max-copy", "0"],
         [*KALIKIMAKA, "--count-length", "-1"],
         [*KALIKIMAKA, "--dot", __file__],
+        ["automaton", "ab" * 5000, "--unit", "letters", "--max-copy", "201"],
     ],
 )
 def test_bad_input_gets_one_sentence(words, capsys):

@@ -205,3 +205,10 @@ def test_a_sequence_that_is_no_solution_has_no_probability():
 def test_bad_input_is_refused(mistake):
     with pytest.raises(InputError):
         mistake()
+
+
+def test_matrices_too_large_to_write_out_are_refused_but_not_once_pins_narrow_them():
+    model = MarkovModel([range(4000)], backoff=0.1, anywhere=True)
+    with pytest.raises(InputError, match="10,000,000 transitions"):
+        model.constrain(2).matrices()
+    assert len(model.constrain(2, [At(0, {1, 2})]).matrices()[1].transitions) == 2
