@@ -11,7 +11,7 @@ from chimp_studio.harmony.sonorities import Array, analyse, masks
 from chimp_studio.models.studio import network
 from chimp_studio.models.studio.examples import FOLDS, Example
 from chimp_studio.models.studio.network import CHANNELS, DISTANCES, SHAPES
-from chimp_studio.models.studio.voicings import chord_numbers
+from chimp_studio.models.studio.voicings import chord_number
 from chimp_studio.models.studio.weights import Weights
 
 EPOCHS = 25
@@ -39,7 +39,8 @@ def pose(example: Example, style: str, rng: np.random.Generator) -> Posed:
     known = (rng.random(heads.shape) < notes) | (np.arange(heads.shape[1]) == voice)
     pinned = rng.random(len(grid)) < (rng.random() if voice == heads.shape[1] else chords)
     rows = network.inputs(example.score, grid, style, grid.pitch * known[..., None], masks(heads.T) * pinned)
-    return Posed(rows, chord_numbers(analyse(heads.T, grid.tonic)))
+    sung = analyse(heads.T, grid.tonic)
+    return Posed(rows, chord_number(sung.family, sung.root, sung.inversion))
 
 
 def gradient(weights: Weights, batch: Sequence[Posed], rng: np.random.Generator | None) -> Weights:
