@@ -1,5 +1,7 @@
 """A take of many stanzas shows the bars in sight first, and the rest follow."""
 
+from random import Random
+
 import pytest
 
 from chimp_studio.compose.stanzas import stanzas
@@ -8,7 +10,7 @@ from chimp_studio.document.pins import pin_note
 from chimp_studio.document.revising import with_controls
 from chimp_studio.harmony.breaches import parallels
 from chimp_studio.models.controls import Link
-from chimp_studio.music import QUARTER, Key, Note, within
+from chimp_studio.music import QUARTER, Key, Meter, Note, within
 from chimp_studio.workspace import Workspace, composing, settings
 from tests.pieces import chorale, is_full, pins
 
@@ -94,3 +96,35 @@ def test_a_repeat_follows_the_stanza_that_was_seen_first(workspace):
         return [(n.start - start, n.pitch) for n in line if n.start >= start]
 
     assert tune(first, copy) == tune(last, copy) == tune(last, source)
+
+
+def test_any_edits_among_the_stanzas_leave_a_full_score_with_its_pins():
+    rng, workspace = Random(1), Workspace(chorale(48), inline=True)
+    workspace.in_sight = lambda: (start := rng.randrange(workspace.score.length), start + 8 * BAR)
+    expected, steps = [], list(range(12))
+
+    def tick():
+        return rng.randrange(workspace.score.length // QUARTER - 8) * QUARTER
+
+    def edit():
+        if steps:
+            steps.pop()
+            rng.choice(actions)()
+            expected[:] = [pins(workspace.score)]
+
+    actions = [
+        lambda: workspace.apply(pin_note(workspace.project, 0, Note(tick(), QUARTER, 72))),
+        lambda: workspace.apply(bars.insert_bars(workspace.project, rng.randrange(30))),
+        lambda: workspace.apply(bars.delete_bars(workspace.project, rng.randrange(30), 1)),
+        lambda: composing.new_take(workspace),
+        lambda: composing.new_take(workspace, workspace.score.region(at := tick(), at + 2 * BAR)),
+        lambda: settings.set_meter(workspace, Meter(rng.choice((3, 4)), 4)),
+        workspace.undo,
+        workspace.redo,
+    ]
+    workspace.answered.connect(lambda: workspace.busy and edit())
+    while steps:
+        composing.new_take(workspace)
+        edit()
+        workspace.jobs.settle()
+        assert not workspace.busy and is_full(workspace.score) and [pins(workspace.score)] == expected
