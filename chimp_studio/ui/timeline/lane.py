@@ -106,6 +106,8 @@ class Lane(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             self.paint_overlay(painter)
+            if self.hasFocus():
+                painter.fillRect(0, 0, self.width(), 2, colours().accent)
             playhead = self.workspace.playhead
             if playhead is not None and (x := self.axis.x(playhead)) > GUTTER:
                 painter.fillRect(x - 1, 0, 2, self.height(), colours().playhead)

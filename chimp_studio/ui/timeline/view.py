@@ -1,7 +1,7 @@
 """The timeline as a whole: its lanes in a column, scrolled, zoomed and repainted together."""
 
 from PySide6.QtCore import QEvent, QRect, Qt, QTimer
-from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QVBoxLayout, QWidget
 
 from chimp_studio.music import QUARTER
@@ -63,7 +63,6 @@ class Timeline(QWidget):
         """The roll takes the room that is left, and looks after its own repainting when notes change."""
         self.roll = roll
         self._grid.addWidget(roll, 1, 0)
-        self.setFocusProxy(roll)
 
     def update_lanes(self) -> None:
         for lane in self._all():
@@ -87,6 +86,11 @@ class Timeline(QWidget):
     def reset_view(self) -> None:
         self._fitted = True
         self.axis.fit(*COMFORTABLE)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Not a focus proxy, which would make Tab skip all that lies between the two."""
+        if self.roll:
+            self.roll.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.axis.width = self.width() - SCROLL_BAR
