@@ -11,6 +11,7 @@ from chimp_studio.document.changes import Parts, difference
 from chimp_studio.document.project import Project
 from chimp_studio.music import Region, Score, within
 from chimp_studio.music.performance import performance
+from chimp_studio.playback.midi_library import missing_library_advice
 from chimp_studio.playback.reports import Devices, KeyMoved, Notice, Playhead, Stopped, Verse
 from chimp_studio.playback.settings import SILENCE, WHOLE_PIECE, Settings
 
@@ -195,6 +196,8 @@ class RemotePlayer:
 
 def missing_device_notice(devices: Devices) -> str | None:
     """What to tell a musician whose computer has no MIDI system, or nothing to hear the built-in sound on."""
+    if advice := missing_library_advice():
+        return advice if devices.audio else f"No audio device was found, so nothing can be heard. {advice}"
     if devices.audio:
         return None if devices.outputs else "No MIDI output was found, so the built-in sound plays."
     if devices.outputs:
