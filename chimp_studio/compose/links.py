@@ -137,6 +137,8 @@ _segments = lru_cache(maxsize=16)(Segments)
 
 def segments_of(score: Score, links: tuple[Link, ...]) -> list[Segments]:
     """For each voice. What links reach beyond the end of the piece is left out."""
+    if not links:
+        return [_segments(())] * len(score.choir)
     inside = [link._replace(duration=min(link.duration, score.length - max(link[:2]))) for link in links]
     voices = [
         _segments(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -20,10 +21,14 @@ from chimp_studio.music.score import merged
 class Rewriter:
     """Each way of writing returns the regions that it changed."""
 
-    def __init__(self, score: Score, controls: Controls, rng: np.random.Generator) -> None:
-        self.score, self.model, self.rng = score, model_for(controls), rng
+    def __init__(self, score: Score, controls: Controls, seed: Sequence[int]) -> None:
+        self.score, self.model, self._seed = score, model_for(controls), seed
         self.model_setting: Score | None = None  # whose chords are to be kept
         self.controls = replace(controls, links=()) if self.model.as_published else controls
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self._seed)
 
     def take(
         self,
@@ -53,10 +58,9 @@ class Rewriter:
 
     def mend(self, edit: Region, bounds: Region, slack: int = 0, bans: Sequence[Ban] = ()) -> list[Region]:
         """Change as little as may be round an edit, within `bounds`, and without any pitch of `bans`."""
-        requests = LinkedRequests(
-            self.score, replace(self.controls, bans=(*self.controls.bans, *bans)), self.model_setting
-        )
-        draft = self.model.mend(self.score, requests, edit, bounds, self.rng, slack)
+        controls = replace(self.controls, bans=(*self.controls.bans, *bans)) if bans else self.controls
+        requests = LinkedRequests(self.score, controls, self.model_setting)
+        draft = self.model.mend(self.score, requests, edit, bounds, lambda: self.rng, slack)
         return [draft.region, *self._fit_round(self._lay_in(draft, requests, edit))] if draft else []
 
     def _lay_in(self, draft: Draft, requests: LinkedRequests, foremost: Region) -> list[Region]:
@@ -83,7 +87,7 @@ class Rewriter:
         ]
         changed = list(repeats)
         for part in (stanza for repeat in repeats for stanza in stanzas(self.score, repeat)):
-            if draft := self.model.mend(self.score, requests, part, whole, self.rng, 0):
+            if draft := self.model.mend(self.score, requests, part, whole, lambda: self.rng, 0):
                 self.score = requests.score = _with_draft(self.score, draft)
                 changed.append(draft.region)
         return merged(changed)
@@ -116,7 +120,7 @@ def _with_repeat(score: Score, link: Link) -> Score:
             carried(line, link, link.source, link.source + link.duration),
         )
         repeat = overlay(splice(present, there.start, there.end, notes), (n for n in present if n.pinned))
-        repeat = _struck_for_syllables(score, repeat, there)
+        repeat = _struck_at(repeat, score.syllable_ticks(there.start, there.end + 1))
         old, new = (
             [n.clipped(*there[:2])[:3] for n in within(each, *there[:2])] for each in (present, repeat)
         )
@@ -124,53 +128,56 @@ def _with_repeat(score: Score, link: Link) -> Score:
             first, last = index_range(line, there.start, there.end)
             voices[voice] = line[:first] + repeat + line[last:]
     same = all(new is old for new, old in zip(voices, score.voices, strict=True))
-    return score if same else _respelled(replace(score, voices=tuple(voices)), score, there)
+    return score if same else _respelled(score.with_voices(voices), score, there)
 
 
 def _with_draft(score: Score, draft: Draft) -> Score:
     (start, end, _), voices = draft.region, list(score.voices)
+    syllables = score.syllable_ticks(start, end + 1)
     for voice in draft.region.voices:
-        old = score.voices[voice]
-        first, last = index_range(old, start - 1, end + 1)
-        fresh = [
-            note.clipped(start, end) for note in draft.lines[voice] if note.start < end and note.end > start
-        ]
-        line = overlay(splice(old[first:last], start, end, fresh), within(draft.fixed[voice], start, end))
-        line = _struck_for_syllables(score, _rejoined(line, old, {start, end}), draft.region)
-        voices[voice] = old[:first] + line + old[last:]
-    return _respelled(replace(score, voices=tuple(voices)), score, draft.region)
+        first, last = index_range(voices[voice], start - 1, end + 1)
+        old, fresh = voices[voice][first:last], within(tuple(draft.lines[voice]), start, end)
+        line = splice(old, start, end, [note.clipped(start, end) for note in fresh])
+        line = _struck_at(
+            _rejoined(overlay(line, within(draft.fixed[voice], start, end)), old, start, end), syllables
+        )
+        if line != old:
+            voices[voice] = voices[voice][:first] + line + voices[voice][last:]
+    return _respelled(score.with_voices(voices), score, draft.region)
 
 
-def _struck_for_syllables(score: Score, line: Line, region: Region) -> Line:
+def _struck_at(line: Line, syllables: list[int]) -> Line:
     """Give each syllable a note."""
-    for tick in score.syllable_ticks(region.start, region.end + 1):
+    for tick in syllables:
         note = note_at(line, tick)
         if note and note.start < tick and not note.pinned:
             line = overlay(line, [note.clipped(tick, note.end)])
     return line
 
 
-def _rejoined(line: Line, old: Line, seams: set[int]) -> Line:
+def _rejoined(line: Line, old: Line, *seams: int) -> Line:
     """A note that was held across the edge of the region still is, if its pitch has not changed."""
     for seam in seams:
-        was, before, after = note_at(old, seam), note_at(line, seam - 1), note_at(line, seam)
-        held = was and was.start < seam
-        if held and before and after and before.pitch == after.pitch and not (before.pinned or after.pinned):
-            line = overlay(line, [before._replace(duration=after.end - before.start)])
+        if (was := note_at(old, seam)) and was.start < seam:
+            before, after = note_at(line, seam - 1), note_at(line, seam)
+            if before and after and before.pitch == after.pitch and not (before.pinned or after.pinned):
+                line = overlay(line, [before._replace(duration=after.end - before.start)])
     return line
 
 
 def _respelled(score: Score, former: Score, region: Region) -> Score:
     """Spell the region's new notes. A note that `former` had already stays the very same object."""
-    voices = list(score.voices)
+    voices, (start, end) = list(score.voices), (region.start - 1, region.end + 1)
     for voice in region.voices:
-        line, before = score.voices[voice], within(former.voices[voice], region.start - 1, region.end + 1)
-        first, last = index_range(line, region.start - 1, region.end + 1)
+        line = score.voices[voice]
+        if line is former.voices[voice] and not score.chords:
+            continue
+        before, (first, last) = within(former.voices[voice], start, end), index_range(line, start, end)
         # Under a pinned chord, even an old note takes the chord's spelling.
         known = {note[:4]: note for note in before if note.pinned or not score.chord_pin_at(note.start)}
-        notes = tuple(known.get(note[:4]) or _spelled(score, voice, note) for note in line[first:last])
+        notes = tuple([known.get(note[:4]) or _spelled(score, voice, note) for note in line[first:last]])
         voices[voice] = former.voices[voice] if notes == before else line[:first] + notes + line[last:]
-    return replace(score, voices=tuple(voices))
+    return score.with_voices(voices)
 
 
 def _spelled(score: Score, voice: int, note: Note) -> Note:

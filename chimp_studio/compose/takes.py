@@ -99,7 +99,7 @@ def warm(score: Score, controls: Controls) -> None:
 
 def _rewriter(score: Score, controls: Controls, region: Region) -> Rewriter:
     refuse_contradictions(score, controls, region.start, region.end)
-    return Rewriter(score, controls, np.random.default_rng([controls.seed, region.start, region.end]))
+    return Rewriter(score, controls, (controls.seed, region.start, region.end))
 
 
 def _inside(score: Score, region: Region) -> Region:

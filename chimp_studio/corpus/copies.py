@@ -89,10 +89,13 @@ def excesses(score: Score, corpus: Collections, limits: CopyLimits, start: int, 
         moved = (codes := np.concatenate(codes, dtype=np.intp)).nonzero()[0]
         codes, reading = codes[moved], reading[moved]
         firsts = runs_near(codes, np.concatenate(starts)[moved], sizes[reading], start, end)
-        reading = reading[firsts]
-        for number in sorted(
-            set(reading[runs.passes(codes, firsts, firsts + sizes[reading], reading)].tolist())
-        ):
+        reading, held = reading[firsts], set()
+        afters = firsts + sizes[reading]
+        for at in runs.passes(codes, firsts, afters, reading).nonzero()[0]:
+            suffixes = collection.suffixes(readings[reading[at]][0].view)
+            if reading[at] not in held and suffixes.holds(codes[None, firsts[at] : afters[at]])[0]:
+                held.add(reading[at])
+        for number in sorted(held):
             for comparison in readings[number]:
                 found += _excesses(excerpt, collection, comparison, limits, start, end)
     return found

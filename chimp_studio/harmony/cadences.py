@@ -1,5 +1,6 @@
 """What each cadence asks of a phrase's last two chords, and whether a phrase has it."""
 
+from functools import cache
 from typing import NamedTuple
 
 from chimp_studio.harmony.chords import Chord, sounding_at
@@ -33,6 +34,7 @@ class ChordPattern(NamedTuple):
         return bool(outer) and not mask & ~self.allowed and (len(pitches) <= 2 or not self.needed & ~mask)
 
 
+@cache
 def cadence_chords(
     cadence: str, tonic: int, minor: bool
 ) -> tuple[tuple[ChordPattern, ...], tuple[ChordPattern, ...]]:

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from chimp_studio.music import FOREVER, Line, Note
 
 def integers(values: Sequence[int]) -> Array:
     """A read-only array; packing is several times quicker than numpy's own reading of a list."""
-    return np.frombuffer(struct.pack(f"{len(values)}q", *values), np.int64)
+    return np.frombuffer(struct.Struct(f"{len(values)}q").pack(*values), np.int64)
 
 
 class NoteArrays:
@@ -23,14 +23,14 @@ class NoteArrays:
         starts, durations, pitches, pinned, _ = [*zip(*notes, strict=True)] or [()] * 5
         self.columns = integers(starts + durations + pitches + pinned).reshape(4, -1)
         self.starts, self.durations, self.pitches, self.pinned = self.columns
-        sizes, self._apart = (
-            np.array([*map(len, lines)], np.intp),
-            np.arange(0, len(lines) * FOREVER, FOREVER),
-        )
-        self.firsts, self.line = sizes.cumsum() - sizes, np.arange(len(lines)).repeat(sizes)
+        sizes = [*map(len, lines)]
+        self.firsts = np.array([*accumulate(sizes, initial=0)])[:-1]
+        self._numbers = np.arange(len(lines))
+        self.line = self._numbers.repeat(sizes)
 
     def latest(self, ticks: Array) -> Array:
         """Line x tick: the index of the last note to have begun, or of the line's first if none has."""
         # The lines are laid end to end, far apart, so that one search serves them all.
-        after = (self.starts + self._apart[self.line]).searchsorted(np.add.outer(self._apart, ticks), "right")
-        return np.maximum(after - 1, self.firsts.reshape(-1, *[1] * ticks.ndim))
+        apart = self._numbers * FOREVER
+        latest = (self.starts + apart[self.line])[1:].searchsorted(apart[:, None] + ticks.ravel(), "right")
+        return np.maximum(latest, self.firsts[:, None]).reshape(len(apart), *ticks.shape)

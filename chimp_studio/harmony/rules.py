@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chimp_studio.harmony.sonorities import CLASS, Array, Chords, by_mode, masks
-from chimp_studio.harmony.vocabulary import DIMINISHED, DOMINANT, MAJOR, MINOR, SUSPENDED
+from chimp_studio.harmony.vocabulary import DIMINISHED, DOMINANT, EVERY_CLASS, MAJOR, MINOR, SUSPENDED
 
 MINOR_THIRD, MAJOR_THIRD, FOURTH, TRITONE, FIFTH, MINOR_SEVENTH, OCTAVE = 3, 4, 5, 6, 7, 10, 12
 # The degrees that lead upwards when they are a chord's major third.
@@ -236,14 +236,23 @@ class Succession(NamedTuple):
 SUCCESSIONS: list[Rule] = []
 
 
+def _move_bits() -> Array:
+    """By a degree and a step from -128: the degree reached and, twelve bits up, the lower of a semitone."""
+    degree, step = np.arange(12)[:, None], np.arange(-128, 128)
+    return 1 << (degree + step) % 12 | (abs(step) == 1) << 12 + (degree - (step < 0)) % 12
+
+
+_MOVE_BITS = _move_bits()
+
+
 @_rule(SUCCESSIONS, "false-relation", "The {1} sharpens or flattens the note that the {0} has just sung.")
 def false_relation(chords: Succession) -> Array:
-    before, after = masks(chords.degrees), masks(chords.degrees + chords.steps)
-    lost, gained = before & ~after, after & ~before
+    moves = np.bitwise_or.reduce(_MOVE_BITS.take(256 * chords.degrees + 128 + chords.steps))
+    before = masks(chords.degrees)
+    lost, gained = before & ~moves, moves & (before ^ EVERY_CLASS)
     # Each letter that changes its accidental is known by its lower degree.
     changed = _SHARES_LETTER_MASK[chords.minor] & (lost & gained >> 1 | lost >> 1 & gained)
-    led = (abs(chords.steps) == 1) << CLASS[chords.degrees - (chords.steps < 0)]
-    return changed & ~np.bitwise_or.reduce(led, axis=0) > 0
+    return changed & moves >> 12 != changed
 
 
 class Voicing(NamedTuple):

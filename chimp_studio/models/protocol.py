@@ -1,6 +1,6 @@
 """What a model is asked, and what it answers. Studio and the thesis's models all stand behind this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -85,7 +85,10 @@ class Model(Protocol):
         requests: Requests,
         edit: Region,
         bounds: Region,
-        rng: np.random.Generator,
+        chance: Callable[[], np.random.Generator],
         slack: int,
     ) -> Draft | None:
-        """Change as little as may be round an edit, within `bounds`; more for each step of `slack`."""
+        """Change as little as may be round an edit, within `bounds`; more for each step of `slack`.
+
+        `chance` gives the random numbers, which take time to seed and are seldom needed.
+        """

@@ -49,9 +49,9 @@ def within(line: tuple[Span, ...], start: int, end: int) -> tuple[Span, ...]:
     return line[first:last]
 
 
-def note_at(line: Line, tick: int) -> Note | None:
+def note_at(line: tuple[Span, ...], tick: int) -> Span | None:
     after = bisect_left(line, (tick + 1,))
-    return note if after and (note := line[after - 1]).start + note.duration > tick else None
+    return note if after and (note := line[after - 1])[0] + note[1] > tick else None
 
 
 def gaps(line: Line, start: int, end: int) -> list[Note]:
@@ -63,10 +63,12 @@ def gaps(line: Line, start: int, end: int) -> list[Note]:
 def splice(line: Line, start: int, end: int, notes: Iterable[Note]) -> Line:
     """Put `notes` in place of all between two ticks, trimming the notes that cross either."""
     first, last = index_range(line, start, end)
-    crossed = line[first:last]
-    head = [note.clipped(note.start, start) for note in crossed[:1] if note.start < start]
-    tail = [note.clipped(end, note.end) for note in crossed[-1:] if note.end > end]
-    return line[:first] + (*head, *notes, *tail) + line[last:]  # noqa: RUF005 - slices join faster
+    middle = list(notes)
+    if first < last and (head := line[first]).start < start:
+        middle.insert(0, head.clipped(head.start, start))
+    if first < last and (tail := line[last - 1]).end > end:
+        middle.append(tail.clipped(end, tail.end))
+    return line[:first] + tuple(middle) + line[last:]
 
 
 def overlay(line: Line, notes: Iterable[Note]) -> Line:

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from chimp_studio.music.choir import SATB, Choir
@@ -11,7 +10,7 @@ from chimp_studio.music.direction import Direction
 from chimp_studio.music.figure import Figure
 from chimp_studio.music.key import Key
 from chimp_studio.music.meter import Bar, bar_index, position
-from chimp_studio.music.note import REST, Line, Note, within
+from chimp_studio.music.note import REST, Line, Note, note_at, within
 from chimp_studio.music.pitch import Spelled
 from chimp_studio.music.repeats import Sign
 
@@ -104,8 +103,7 @@ Mark = TypeVar("Mark", bound=tuple)
 
 def marks_between(marks: Sequence[Mark], start: int, end: int) -> tuple[Mark, ...]:
     """Of marks in order of time, each with its tick first, those from `start` up to `end`."""
-    first, last = (bisect_left(marks, tick, key=itemgetter(0)) for tick in (start, end))
-    return tuple(marks[first:last])
+    return tuple(marks[bisect_left(marks, (start,)) : bisect_left(marks, (end,))])
 
 
 def merged(regions: Iterable[Region]) -> list[Region]:
@@ -161,6 +159,12 @@ class Score:
         """The opening key."""
         return self.keys[0].key
 
+    def with_voices(self, voices: Iterable[Line]) -> "Score":
+        """As `dataclasses.replace`, in a tenth of the time."""
+        score = object.__new__(Score)
+        vars(score).update(vars(self), voices=tuple(voices))
+        return score
+
     def region(self, start: int = 0, end: int | None = None) -> Region:
         """All the voices between two ticks, by default of the whole piece."""
         return Region(start, self.length if end is None else end, self.choir.indices)
@@ -172,9 +176,7 @@ class Score:
         return self.bars[bar_index(self.bars, tick)]
 
     def chord_pin_at(self, tick: int) -> ChordPin | None:
-        index = bisect_left(self.chords, (tick + 1,)) - 1
-        pin = self.chords[index] if index >= 0 else None
-        return pin if pin and tick < pin.tick + pin.duration else None
+        return note_at(self.chords, tick)
 
     def chord_pins_within(self, start: int, end: int) -> tuple[ChordPin, ...]:
         held = self.chord_pin_at(start)

@@ -65,7 +65,7 @@ def test_the_harmony_critic_adds_up_to_a_paths_features(seed):
     weights, found = random_weights(critic.SHAPES, rng), random_lattice(SATB, grid, 3, rng)
     judge, path = critic.critic_of(weights, found), rng.integers(3, size=len(grid))
     quick = [judge(beat, path[None, :beat])[0, path[beat]] for beat in range(2, len(grid))]
-    assert quick == pytest.approx(weights.score(critic.path_features(found.along(path)), 2)[:, 0], abs=1e-4)
+    assert quick == pytest.approx(weights.score(critic.path_features(found.along(path)), 1), abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(4))

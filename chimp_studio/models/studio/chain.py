@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chimp_studio.engine.trellis import Trellis
-from chimp_studio.harmony.sonorities import CLASS, Array, masks
+from chimp_studio.harmony.sonorities import CLASS, KIND, Array, masks
 from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.protocol import REQUESTED, PinnedChord, SoftConstraint
@@ -95,18 +95,18 @@ class ChordChain:
                 scores.append(_NO_SCORE)
                 continue
             pool, kept = pools.pool(*key, domains, core), None
+            stale = closeness * (0 < closeness < _LOOSELY_KEPT and any(fixed))
             if closeness:
                 present = [head if head > 0 else old for head, old in zip(fixed, olds[beat], strict=True)]
                 kept = _shared(pool, present)
                 if (
                     closeness > 0
                     and kept[kept.argmax()] < layout.size
-                    and all(map(contains, domains, present))
+                    and _may_stay(present, domains, stale > 0 and not core)
                 ):
                     pool = pools.including(*key, pool, present, core)
                     kept = _shared(pool, present)
             advised = advice is not None and not pinned
-            stale = closeness * (0 < closeness < _LOOSELY_KEPT and any(fixed))
             score = self._factors(*setting, stale, trust.item(beat) * advised).dot(pool.ratings)
             if pinned or soft:
                 score -= _missed(pool, grid.pitch[beat, :, 0], pinned, soft)
@@ -193,6 +193,11 @@ def _only_voicing(domains: Domains, heard_as: int) -> Array:
     """As a pool's notes."""
     pitches = [pitch for (pitch,) in domains]
     return np.array([*pitches, heard_as or mask_of(pitches), 0], np.int16)[:, None]
+
+
+def _may_stay(pitches: list[int], domains: Domains, under_new_pin: bool) -> bool:
+    """Whether a voicing that is too rare to be listed is worth weighing, because it is the present one."""
+    return all(map(contains, domains, pitches)) and not (under_new_pin and not KIND[mask_of(pitches)])
 
 
 def _shared(pool: Pool, pitches: list[int]) -> Array:

@@ -39,7 +39,7 @@ def gather(
     costs: Costs,
 ) -> BeatConstraints:
     found, beats = BeatConstraints.of_ranges(layout, len(grid)), range(len(grid))
-    start, end = int(grid.start[0]), int(grid.end[-1])
+    start, end = grid.span
     for ban in requests.bans(start, end):
         for beat in beats[grid.between(ban.start, ban.end)]:
             left = tuple(pitch for pitch in found.singable[beat][ban.voice] if pitch != ban.pitch)
@@ -68,7 +68,7 @@ def gather(
         for beat in beats[grid.between(wanted.start, wanted.end)]:
             beat -= wanted.end - wanted.start == 1 and _anticipates(grid, beat)
             found.soft[beat].append(_with_leaning(wanted, grid, beat))
-    for beat in beats[:2]:
+    for beat in beats[:2] if grid.place[0] in (FIRST, SECOND) else ():
         _ask_for_key(grid, beat, costs, found)
     return found
 
@@ -114,7 +114,8 @@ def _ask_for_key(grid: Grid, beat: int, costs: Costs, found: BeatConstraints) ->
     place = grid.place[beat]
     if place == FIRST or (place == SECOND and grid.accent[beat] in (DOWNBEAT, ONE)):
         home, away = (
-            cadence_chords(name, int(grid.tonic[beat]), grid.minor[beat])[1][0] for name in ("plagal", "half")
+            cadence_chords(name, int(grid.tonic[beat]), bool(grid.minor[beat]))[1][0]
+            for name in ("plagal", "half")
         )
         choices = (
             (home._replace(bass=home.allowed), 0.0),

@@ -96,6 +96,12 @@ class Grid:
         """The index of the beat `by` later than each, or of the first or last where there is none."""
         return _shifted(len(self.start), by)
 
+    def settled_outside(self, start: int, end: int) -> "Grid":
+        """With the present take fixed on every beat that does not overlap these ticks."""
+        free, pitch, struck = self.between(start, end), self.was.copy(), self.was_struck.copy()
+        pitch[free], struck[free] = self.pitch[free], self.struck[free]
+        return Grid(**vars(self) | {"pitch": pitch, "struck": struck})
+
     def of_voice(self, voice: int) -> "Grid":
         columns = {name: getattr(self, name)[:, [voice]] for name in ("pitch", "struck", "was", "was_struck")}
         return replace(self, **columns)

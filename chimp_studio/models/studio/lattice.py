@@ -114,12 +114,11 @@ class Lattice:
         """With one voicing for each beat."""
         return cls(layout, grid, pitches, masks(pitches), [1] * len(grid))
 
-    def along(self, path: Array) -> "Lattice":
-        """Only the candidate that the path takes on each beat."""
-        index = path + self.offsets[:-1]
-        return Lattice(
-            self.layout, self.grid, self.pitches.take(index, axis=1), self.heard_as[index], [1] * len(path)
-        )
+    def along(self, path: Array, beats: slice = slice(None), grid: Grid | None = None) -> "Lattice":
+        """Only the candidate that the path takes on each beat; or on some `beats`, which are this `grid`."""
+        index = (path + self.offsets[:-1])[beats]
+        pitches, sizes = self.pitches.take(index, axis=1), [1] * len(index)
+        return Lattice(self.layout, self.grid if grid is None else grid, pitches, self.heard_as[index], sizes)
 
     def changeable(self) -> slice:
         """The beats from the one before the first that is open up to the last that is."""

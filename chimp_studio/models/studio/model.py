@@ -1,6 +1,6 @@
 """The Studio model: writes the tune, then a voicing for each beat, and then the notes between them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from chimp_studio.models.controls import Controls
 from chimp_studio.models.protocol import Draft, Requests
 from chimp_studio.models.studio import critic, network
 from chimp_studio.models.studio.chain import WIDTH, Choice
-from chimp_studio.models.studio.constraints import BeatConstraints, gather
+from chimp_studio.models.studio.constraints import gather
 from chimp_studio.models.studio.grid import (
     CONTEXT,
     FREE,
@@ -24,7 +24,7 @@ from chimp_studio.models.studio.grid import (
 )
 from chimp_studio.models.studio.guards import voicing_guard
 from chimp_studio.models.studio.lattice import Lattice
-from chimp_studio.models.studio.layout import PARTS, layout_of
+from chimp_studio.models.studio.layout import PARTS, Domains, layout_of
 from chimp_studio.models.studio.melody.writer import TuneWriter
 from chimp_studio.models.studio.modes import is_modal
 from chimp_studio.models.studio.style import Style
@@ -71,9 +71,7 @@ class Studio:
         if gaps(fixed[score.tune], region.start, region.end):
             tune = self._tunes.write(score, requests, region, fixed, rng, closeness, likeliest)
             given[score.tune] = self._firm_part(score, requests, region, fixed, tune)
-            score = replace(
-                score, voices=(*score.voices[: score.tune], tune, *score.voices[score.tune + 1 :])
-            )
+            score = score.with_voices((*score.voices[: score.tune], tune, *score.voices[score.tune + 1 :]))
         grid = self._read(score, requests, region, network.CONTEXT)
         inside = grid.between(region.start, region.end)
         if inside.start >= inside.stop:
@@ -86,11 +84,9 @@ class Studio:
         choice = Choice(
             np.full(len(grid[part]), closeness), self.chords(score, grid, inside, part, requests), width
         )
-        return Draft(
-            region,
-            self._harmonise(score, requests, grid[part], choice, None if likeliest else rng),
-            fixed,
-        )
+        drawing = None if likeliest else rng
+        found, path, singable = self._voice(score, requests, grid[part], choice, drawing)
+        return Draft(region, self._figure(found.along(path), singable, choice.closeness, drawing), fixed)
 
     def mend(
         self,
@@ -98,7 +94,7 @@ class Studio:
         requests: Requests,
         edit: Region,
         bounds: Region,
-        rng: np.random.Generator,
+        chance: Callable[[], np.random.Generator],
         slack: int,
     ) -> Draft | None:
         """The likeliest small change. With `slack`, more beats are opened, loosened, and drawn at random."""
@@ -124,10 +120,22 @@ class Studio:
         part = slice(max(0, first - CONTEXT), after + CONTEXT)
         width = (WIDTH if slack else _WIDTHS[distance[part]]) * max(PARTS, len(fixed)) // PARTS
         chords = self.chords(score, grid, slice(first, after), part, requests, present_tune=True)
-        lines = self._harmonise(
-            score, requests, grid[part], Choice(closeness[part], chords, width), rng if slack else None
-        )
-        return Draft(opened, lines, fixed)
+        choice, rng = Choice(closeness[part], chords, width), chance() if slack else None
+        found, path, singable = self._voice(score, requests, grid[part], choice, rng)
+        if slack or edited.start >= edited.stop:
+            return Draft(opened, self._figure(found.along(path), singable, choice.closeness, rng), fixed)
+        # The figures stay as they are, but on the beats that have changed and one on either side.
+        heads = found.pitches.take(path + found.offsets[:-1], axis=1).T
+        moved = (heads != found.grid.was[..., 0]).nonzero()[0] + part.start
+        first = max(first, min(edited.start, *moved[:1].tolist(), len(grid)) - 1)
+        after = min(after, max(edited.stop - 1, *moved[-1:].tolist(), 0) + 2)
+        start, end = max(opened.start, grid.start.item(first)), min(opened.end, grid.end.item(after - 1))
+        if start >= end:
+            return None
+        beats = slice(max(part.start, first - 1) - part.start, after + CONTEXT - part.start)
+        voiced = found.along(path, beats, found.grid[beats].settled_outside(start, end))
+        lines = self._figure(voiced, singable[beats], choice.closeness[beats], None)
+        return Draft(Region(start, end, opened.voices), lines, fixed)
 
     def marginals(
         self, score: Score, requests: Requests, region: Region, voice: int
@@ -139,7 +147,7 @@ class Studio:
             self._style.chain,
         )
         if len(grid):
-            grid = with_fixed(grid, requests.fixed(score.region(int(grid.start[0]), int(grid.end[-1]))))
+            grid = with_fixed(grid, requests.fixed(score.region(*grid.span)))
             constraints, whole = gather(score, requests, layout, grid, self._style.costs), slice(None)
             choice = Choice(
                 np.zeros(len(grid)), self.chords(score, grid, whole, whole, requests), spread=voice
@@ -168,60 +176,53 @@ class Studio:
         """The network's log probabilities on a `part` of the beats, given the tune and the pins `inside`."""
         if not self._style.costs["network"]:
             return None
-        given = np.zeros_like(grid.pitch)
+        given = np.zeros(grid.pitch.shape, np.intp)
         given[inside], tune = grid.pitch[inside], grid.pitch[:, score.tune]
         given[:, score.tune] = np.where(tune == FREE, grid.was[:, score.tune], tune) if present_tune else tune
         pinned = np.zeros(len(grid), int)
-        for chord in requests.chords(int(grid.start[0]), int(grid.end[-1])) if requests else ():
+        for chord in requests.chords(*grid.span) if requests else ():
             pinned[grid.between(chord.start, chord.end)] = chord.core
         rows = network.inputs(score, grid, self._style.base, given, pinned)
         return network.predict(self._style.network, rows, part)
 
-    def _voicings(
-        self,
-        score: Score,
-        grid: Grid,
-        constraints: BeatConstraints,
-        choice: Choice,
-        rng: np.random.Generator | None,
-    ) -> Lattice:
-        """One voicing for each beat; the likeliest without `rng`."""
-        style, middle = self._style, int(grid.start[len(grid) // 2])
-        # A tune that was brought is expected with its usual chords. Under a new one they would be dull.
-        tune = within(score.voices[score.tune], int(grid.start[0]), int(grid.end[-1]))
-        choice = choice._replace(conventional=2 * sum(note.pinned for note in tune) > len(tune))
-        if style.costs["outside_mode"] and (grid.tonic == grid.tonic[0]).all() and is_modal(score, middle):
-            choice = choice._replace(outside=EVERY_CLASS & ~mask_of(score.key_at(middle).scale))
-        found, unary = style.chain.shortlists(layout_of(score.choir), grid, constraints, choice, rng)
-        if rng is None:
-            return found.along(style.chain.likeliest(found, unary, constraints))
-        trellis = style.chain.trellis(found, unary, constraints)
-        judge = critic.critic_of(style.layers["critic"], found, style.costs["false-relation"])
-        guard = voicing_guard(self._controls, score, found)
-        return found.along(trellis.particles(judge, critic.PARTICLES, rng, guard))
-
-    def _harmonise(
-        self,
-        score: Score,
-        requests: Requests,
-        grid: Grid,
-        choice: Choice,
-        rng: np.random.Generator | None,
-    ) -> list[list[Note]]:
-        """Lines over all the beats, which agree with the fixed notes at every point."""
-        constraints = gather(score, requests, layout_of(score.choir), grid, self._style.costs)
+    def _voice(
+        self, score: Score, requests: Requests, grid: Grid, choice: Choice, rng: np.random.Generator | None
+    ) -> tuple[Lattice, Array, list[Domains]]:
+        """Voicings, a path through them (the likeliest without `rng`), and what the voices may sing."""
+        style, layout, middle = self._style, layout_of(score.choir), grid.start.item(len(grid) // 2)
+        constraints = gather(score, requests, layout, grid, style.costs)
         for beat in (choice.closeness >= _HOLD).nonzero()[0].tolist():
             present = zip(grid.was[beat, :, 0].tolist(), constraints.on_beat[beat], strict=True)
             constraints.on_beat[beat] = tuple([(old,) if old in free else free for old, free in present])
         # Under a symbol the voices hold its tones.
         if any(under_symbol := [bool(chord and chord.symbol) for chord in constraints.pinned]):
             grid = replace(grid, room=np.where(under_symbol, 1, grid.room))
-        path = self._voicings(score, grid, constraints, choice, rng)
-        closeness = np.minimum(_FIGURE_CLOSENESS * choice.closeness, _FIRMEST_FIGURE)
-        pitch, struck = self._style.figuration.write(path, constraints.singable, closeness, rng)
-        # Where the tune has no new syllable, a voice that keeps its pitch holds it.
-        struck[..., 0] &= ~((grid.onset == HOLDING) & ~grid.breath[grid.shifted(-1)])[:, None]
-        struck[..., 0] = np.where(grid.pitch[..., 0] > 0, grid.struck[..., 0], struck[..., 0])
+        # A tune that was brought is expected with its usual chords. Under a new one they would be dull.
+        tune = within(score.voices[score.tune], *grid.span)
+        if 2 * sum([note.pinned for note in tune]) > len(tune):
+            choice = choice._replace(conventional=True)
+        if style.costs["outside_mode"] and (grid.tonic == grid.tonic[0]).all() and is_modal(score, middle):
+            choice = choice._replace(outside=EVERY_CLASS & ~mask_of(score.key_at(middle).scale))
+        found, unary = style.chain.shortlists(layout, grid, constraints, choice, rng)
+        if rng is None:
+            return found, style.chain.likeliest(found, unary, constraints), constraints.singable
+        judge = critic.critic_of(style.layers["critic"], found, style.costs["false-relation"])
+        trellis, guard = (
+            style.chain.trellis(found, unary, constraints),
+            voicing_guard(self._controls, score, found),
+        )
+        return found, trellis.particles(judge, critic.PARTICLES, rng, guard), constraints.singable
+
+    def _figure(
+        self, path: Lattice, singable: list[Domains], closeness: Array, rng: np.random.Generator | None
+    ) -> list[list[Note]]:
+        """Lines over all the beats, which agree with the fixed notes at every point."""
+        grid, closeness = path.grid, np.minimum(_FIGURE_CLOSENESS * closeness, _FIRMEST_FIGURE)
+        pitch, struck = self._style.figuration.write(path, singable, closeness, rng)
+        if np.count_nonzero(grid.onset):
+            # Where the tune has no new syllable, a voice that keeps its pitch holds it.
+            struck[..., 0] &= ~((grid.onset == HOLDING) & ~grid.breath[grid.shifted(-1)])[:, None]
+        np.copyto(struck[..., 0], grid.struck[..., 0], where=grid.pitch[..., 0] > 0)
         return notes_of(grid, pitch, struck)
 
     def _firm_part(
@@ -254,13 +255,17 @@ class Studio:
 
 def _distances(grid: Grid, edited: slice) -> Array:
     """From the edit, in beats. A long edit, such as a kept take, loosens only where pins clash."""
-    beats, beyond = np.arange(len(grid)), np.full(len(grid), len(_KEEP) - 1)
-    loose = beats[edited]
-    if len(loose) > _SHORT_EDIT:
+    beats, farthest = grid.shifted(0), len(_KEEP) - 1
+    if 0 < edited.stop - edited.start <= _SHORT_EDIT:
+        return np.minimum(
+            np.maximum(np.maximum(edited.start - beats, beats - (edited.stop - 1)), 0), farthest
+        )
+    beyond = np.full(len(grid), farthest)
+    if len(loose := beats[edited]):
         # A bad join is mended from outside.
         beyond[max(0, edited.start - 2) : edited.start] = beyond[edited.stop : edited.stop + 2] = 2
         pinned = (grid.pitch[loose, :, 0] > 0).any(axis=1)
         clashing = (FAMILY[KIND[masks(grid.was[loose, :, 0].T)]] >= SUSPENDED) & pinned
         # Where many clash, the pins are new, and those that happen to fit need a better chord too.
         loose = loose[pinned if 4 * clashing.sum() > pinned.sum() else clashing]
-    return np.minimum(abs(beats[:, None] - loose).min(axis=1, initial=len(_KEEP) - 1), beyond)
+    return np.minimum(abs(beats[:, None] - loose).min(axis=1, initial=farthest), beyond)

@@ -83,11 +83,11 @@ class Repertoire:
         present = (*was[1:], *was_struck[1:], int(was[-1] == step and not (next_was_struck or breath)))
         usable = keeping and was[0] == 0 and max(map(abs, was)) <= WIDEST
         rare = present if usable and present not in self._listed_for(step) else None
-        # A voice cannot be tied to a fixed note or across a breath, nor into a syllable that all sing.
+        # No tie leads to a fixed note that is struck, across a breath, or into a syllable that all sing.
         if fixed[-1] != _FREE:
             tie, may_tie = int(meets_fixed and not (next_struck or breath)), False
         else:
-            tie, may_tie = None, not (meets_fixed or breath or together)
+            tie, may_tie = None, not ((meets_fixed and next_struck) or breath or together)
         rows, listed = self._fitted(step, room, fixed, struck, tie, may_tie, rare, way_back)
         likeness = [(row[:-1] == present[:-1]) + row[-1] * (present[-1] - 0.5) for row in rows]
         return listed + array("f", likeness).tobytes()

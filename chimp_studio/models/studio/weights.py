@@ -34,14 +34,14 @@ class Weights:
 
     def score(self, features: Features, axes: int) -> Array:
         """The sum of the features' weights, also summed over any axes before the last `axes`."""
-        total: Any = 0
+        total: Any = None
         for name, coordinates in features:
             table = self.tables[name]
-            few = getattr(coordinates[-1], "size", 1) < _FEW
+            few = getattr(coordinates[-1], "size", 1) < _FEW and getattr(coordinates[0], "size", 1) < _FEW
             term = table[coordinates] if few else table.take(flat_index(table.shape, coordinates))
             while term.ndim > axes:
                 term = np.add.reduce(term)
-            total = total + term
+            total = term if total is None else total + term
         return total
 
     def count(self, features: Features, amount: float) -> None:

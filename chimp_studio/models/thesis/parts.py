@@ -1,6 +1,7 @@
 """What the models of slices share: a region is cleared, and written a few bars at a time."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -43,12 +44,18 @@ class SliceWriter(ABC):
         return Draft(region, self._write(score, region, rng).voices, requests.fixed(region))
 
     def mend(
-        self, score: Score, requests: Requests, edit: Region, bounds: Region, rng: np.random.Generator, _: int
+        self,
+        score: Score,
+        requests: Requests,
+        edit: Region,
+        bounds: Region,
+        chance: Callable[[], np.random.Generator],
+        _: int,
     ) -> Draft:
         beat = score.bar_at(edit.start).meter.beat_ticks
         start, end = (edit.start // beat - _REACH) * beat, (edit.end // beat + _REACH) * beat
         return self.take(
-            score, requests, Region(max(start, bounds.start), min(end, bounds.end), bounds.voices), rng
+            score, requests, Region(max(start, bounds.start), min(end, bounds.end), bounds.voices), chance()
         )
 
     def _write(self, score: Score, region: Region, rng: np.random.Generator) -> Score:
