@@ -18,7 +18,7 @@ def beat_at(score: Score, tick: int) -> Region:
 
 def phrase_ending(score: Score, tick: int) -> PhraseEnd | None:
     """The phrase end whose last chord holds a tick."""
-    return next((phrase for phrase in score.phrases if phrase.tick <= tick < phrase.end), None)
+    return next(iter(score.phrases_within(tick, tick + 1)), None)
 
 
 def phrase_around(score: Score, tick: int) -> tuple[Region, PhraseEnd | None]:

@@ -1,6 +1,8 @@
 """Phrases with their keys, cadences and fermatas. A click adds a fermata, and a drag moves one."""
 
+from bisect import bisect_left, bisect_right
 from functools import partial
+from operator import attrgetter
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter
@@ -29,7 +31,7 @@ class PhraseLane(Lane):
         return self.workspace.analysis.cadences
 
     def paint_lane(self, painter: QPainter, start: int, end: int) -> None:
-        c, score, opened = colours(), self.workspace.score, 0
+        c, score = colours(), self.workspace.score
         taken = []
         for tick, key in score.keys:
             if start <= tick < end:
@@ -37,8 +39,10 @@ class PhraseLane(Lane):
                 painter.setPen(c.text)
                 painter.drawText(box, LEFT, str(key))
                 taken.append(box.right())
-        for phrase in score.phrases:
-            if opened < end and phrase.end > start:
+        first = bisect_right(score.phrases, start, key=attrgetter("end"))
+        opened = score.phrases[first - 1].end if first else 0
+        for phrase in score.phrases[first : bisect_left(score.phrases, (end,)) + 1]:
+            if opened < end:
                 left, sign = self.axis.x(opened), self._sign(phrase)
                 band = self.span(opened, phrase.end).adjusted(2, 20, -2, -2)
                 painter.fillRect(band, blend(c.accent, c.panel, 0.3))

@@ -10,7 +10,6 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QResizeEvent, QWheelEvent
 from chimp_studio.document.changes import changed_stretch
 from chimp_studio.document.project import Project
 from chimp_studio.harmony.findings import Fault
-from chimp_studio.models.controls import Ban
 from chimp_studio.music import REST, Line, Note, PhraseEnd, Region, note_at, within
 from chimp_studio.ui.theme import blend, colours, translucent
 from chimp_studio.ui.timeline.axis import GUTTER
@@ -21,6 +20,7 @@ from chimp_studio.ui.timeline.signs import draw_warning
 from chimp_studio.ui.timeline.view import Timeline
 from chimp_studio.workspace.copy_report import copy_region
 
+_FAR = 2**28  # ticks, beyond either edge of the view
 _FAINTEST_FIT = 0.003
 _NARROWEST_HEAT = 12  # pixels a beat, below which the heat map is only noise
 
@@ -110,9 +110,8 @@ class Roll(Lane):
                 for tick in range(bar.start + beat - bar.skipped % beat, bar.end, beat):
                     painter.fillRect(axis.x(tick), 0, 1, self.height(), c.grid)
             painter.fillRect(axis.x(bar.start), 0, 1, self.height(), c.bar_line)
-        for phrase in self.shown.score.phrases:
-            if start <= phrase.end <= end:
-                painter.fillRect(axis.x(phrase.end), 0, 1, self.height(), blend(c.faint, c.canvas, 0.7))
+        for phrase in self.shown.score.phrases_within(start - 1, end):
+            painter.fillRect(axis.x(phrase.end), 0, 1, self.height(), blend(c.faint, c.canvas, 0.7))
         painter.fillRect(self.span(axis.length, axis.tick(self.width()) + 1).adjusted(1, 0, 0, 0), c.window)
         if region := self.workspace.selection:
             painter.fillRect(self.span(region.start, region.end), translucent(c.accent, 0.075))
@@ -277,16 +276,21 @@ def _heat_shades(rgb: int) -> list[QColor]:
 
 def _changed_spans(old: Project, new: Project) -> Iterator[tuple[int, int]]:
     """The ticks that look different."""
-    if old.score.bars is not new.score.bars or old.score.choir != new.score.choir:
-        yield -(2**20), 2**28
+    if old.score.choir != new.score.choir:
+        yield -_FAR, _FAR
         return
-    for before, after in zip(_drawn(old), _drawn(new), strict=True):
+    if old.score.bars is not new.score.bars:
+        alike = changed_stretch(old.score.bars, new.score.bars).first
+        yield (old.score.bars[alike - 1].end if alike else -_FAR), _FAR
+    for before, after in zip(_in_order(old), _in_order(new), strict=True):
         if before is not after:
-            stretch = changed_stretch(before, after)
-            if spans := (*before[stretch.first : stretch.last], *stretch.items):
+            first, last, items, _ = changed_stretch(before, after)
+            if runs := [run for run in (before[first:last], items) if run]:
                 # Each begins with its first tick.
-                yield min(span[0] for span in spans), max(span.end for span in spans)
+                yield min(run[0][0] for run in runs), max(run[-1].end for run in runs)
+    if old.controls.bans is not new.controls.bans:
+        yield from ((ban.start, ban.end) for ban in {*old.controls.bans} ^ {*new.controls.bans})
 
 
-def _drawn(project: Project) -> tuple[tuple[Note | PhraseEnd | Ban, ...], ...]:
-    return (*project.score.voices, project.score.phrases, project.controls.bans)
+def _in_order(project: Project) -> tuple[tuple[Note | PhraseEnd, ...], ...]:
+    return (*project.score.voices, project.score.phrases)

@@ -37,6 +37,7 @@ class Timeline(QWidget):
         self._grid.setRowStretch(1, 1)
         self._playhead_x = GUTTER
         self._fitted = True
+        self._view: tuple[float, int, int] | None = None
         self._pause = QTimer(self, singleShot=True, interval=AFTER_THE_NOTES)
         self._pause.timeout.connect(self._catch_up)
         self.time_bar.valueChanged.connect(self._scroll_bar_moved)
@@ -134,7 +135,10 @@ class Timeline(QWidget):
         self.time_bar.setValue(self.axis.offset)
         self.time_bar.blockSignals(False)
         self._playhead_x = self._place_of_playhead()
-        self.update_lanes()
+        # If only the length has changed, the lanes follow after the notes, as for any edit.
+        if (view := (self.axis.scale, self.axis.offset, self.axis.width)) != self._view:
+            self._view = view
+            self.update_lanes()
         self._pause.start()
 
     def _music_changed(self) -> None:
