@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QToolButton, QVBoxLayout
 
 from chimp_studio.ui.icons import set_icon
@@ -21,7 +22,7 @@ class Banner(QFrame):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.dismiss = QToolButton()
-        self.dismiss.setAccessibleName("Dismiss")
+        self.dismiss.setAccessibleName(f"Dismiss the {role}")
         self.dismiss.setToolTip("Dismiss")
         set_icon(self.dismiss, "close")
         self.dismiss.clicked.connect(self.hide)
@@ -63,6 +64,7 @@ class WarningBanner(Banner):
         super().tell(text)
         self._place()
         self.raise_()
+        QAccessible.updateAccessibility(QAccessibleEvent(self.message, QAccessible.Event.Alert))
 
     def hide_if_read(self) -> None:
         """The work has gone on, and there has been time to read the message."""

@@ -46,4 +46,6 @@ def _escaped(value: str) -> str:
 
 def _launcher() -> Path:
     """The installed command that opens no console."""
-    return Path(sysconfig.get_path("scripts")) / "chimp-studio-window"
+    # PyInstaller's folder has no scripts but its own programs.
+    folder = Path(sys.executable).parent if getattr(sys, "frozen", False) else sysconfig.get_path("scripts")
+    return Path(folder, "chimp-studio-window")

@@ -1,11 +1,19 @@
-"""Gives the keyboard back to the music when a control in the side panel is finished with.
+"""Gives the keyboard back to the music when a control outside it is finished with.
 
 It also keeps the menus' keys from a control that needs them.
 """
 
 from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QToolButton,
+    QWidget,
+)
 
 from chimp_studio.ui.window import MainWindow
 
@@ -57,13 +65,15 @@ def _types_a_character(widget: QWidget, event: QKeyEvent) -> bool:
 class FocusKeeper(QObject):
     """Watches whichever control has the focus, so that Space and the note keys do what is expected."""
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: MainWindow, *others: QWidget) -> None:
         super().__init__(window)
         self._window = window
         self._tabbed_to = False
-        escape = QShortcut(Qt.Key.Key_Escape, window.side)
-        escape.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        escape.activated.connect(window.focus_music)
+        self._regions = window.side, window.toolbar, window.hint, window.banner, *others
+        for region in self._regions:
+            escape = QShortcut(Qt.Key.Key_Escape, region)
+            escape.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            escape.activated.connect(window.focus_music)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow)
@@ -81,12 +91,14 @@ class FocusKeeper(QObject):
             typed_in = isinstance(watched, QLineEdit | QAbstractSpinBox)
             if typed_in and not self._tabbed_to:
                 QTimer.singleShot(0, self, self._window.focus_music)
+            elif isinstance(watched, QToolButton):
+                watched.click()
         return False
 
     def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
         if old:
             old.removeEventFilter(self)
-        if new and (self._window.side.isAncestorOf(new) or self._window.toolbar.isAncestorOf(new)):
+        if new and any(region.isAncestorOf(new) for region in self._regions):
             new.installEventFilter(self)
             if not isinstance(new, QComboBox) or old is not new.view():
                 self._tabbed_to = QApplication.mouseButtons() == Qt.MouseButton.NoButton

@@ -26,13 +26,13 @@ _LETTERS_ON_A_TAB = 11  # in each line of its title
 
 
 class SidePanel(QWidget):
-    def __init__(self, build: Callable[[str], QWidget]) -> None:
+    def __init__(self, build: Callable[[str], QWidget], release_focus: Callable[[], None]) -> None:
         super().__init__()
         self.current: str | None = None
         self.job = JOBS[0]  # the job whose tab is lit, and to which a page of details leads back
         self.tabs = {name: self._tab(name) for name in JOBS}
-        self.pages: dict[str, PageView] = {}
-        self._build = build
+        self.pages: dict[str, PageFrame] = {}
+        self._build, self._release_focus = build, release_focus
         rail = QFrame()
         rail.setObjectName("rail")
         column = QVBoxLayout(rail)
@@ -48,7 +48,7 @@ class SidePanel(QWidget):
 
     def open(self, name: str) -> QWidget:
         if name not in self.pages:
-            self.pages[name] = PageView(self, name, self._build(name))
+            self.pages[name] = PageFrame(self, name, self._build(name))
             self._layout.insertWidget(0, self.pages[name])
         if name not in PAGES[self.job].links:
             self.job = next((job for job in JOBS if name in (job, *PAGES[job].links)), self.job)
@@ -57,9 +57,9 @@ class SidePanel(QWidget):
 
     def follow(self, name: str) -> None:
         """Open a page from a button. If the keyboard pressed that, it goes on in the new page."""
-        by_keyboard = isinstance(pressed := QApplication.focusWidget(), QPushButton | QToolButton)
+        pressed = QApplication.focusWidget()
         panel = self.open(name)
-        if by_keyboard and self.isAncestorOf(pressed):
+        if isinstance(pressed, QPushButton | QToolButton) and self.isAncestorOf(pressed):
             focus_first(panel)
 
     def fold(self) -> None:
@@ -81,6 +81,9 @@ class SidePanel(QWidget):
         self.current = name
         for other, page in self.pages.items():
             if other != name:
+                # Or Qt would hand the keyboard to whichever control comes next.
+                if (focused := self.window().focusWidget()) and page.isAncestorOf(focused):
+                    self._release_focus()
                 page.hide()
         if name:
             self.pages[name].show_under(self.job)
@@ -88,7 +91,7 @@ class SidePanel(QWidget):
             tab.setChecked(name is not None and job == self.job)
 
 
-class PageView(QScrollArea):
+class PageFrame(QScrollArea):
     """A panel under its title, with the way back to its job or the links to its details."""
 
     def __init__(self, side: SidePanel, name: str, panel: QWidget) -> None:
@@ -122,7 +125,7 @@ class PageView(QScrollArea):
 
 def _link(name: str, follow: Callable[[], object]) -> QPushButton:
     page, link = PAGES[name], button("", follow, role="link")
-    link.setAccessibleName(page.title)
+    link.setAccessibleName(f"{page.title} page")
     link.setAccessibleDescription(page.summary)
     line = QHBoxLayout(link)
     line.setContentsMargins(4, 0, 18, 0)

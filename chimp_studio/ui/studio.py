@@ -1,5 +1,6 @@
 """Puts the whole window together from its frame, its timeline, its menus and its features."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
@@ -59,9 +60,15 @@ class StudioWindow(MainWindow):
         score.install(self)
         export_menu.install(self)
         teaching.install(self)
-        Toolbar(self)
+        toolbar, sections = Toolbar(self), self.section_tabs
+        notices = self.banner.dismiss, self.hint.dismiss
+        sections_bar = sections.tabs, sections.play, sections.add, sections.change
+        for pair in pairwise(
+            (*notices, *toolbar.buttons, *sections_bar, self.roll, *self.side.tabs.values())
+        ):
+            self.setTabOrder(*pair)
         self.statusBar().addPermanentWidget(Progress(workspace))
-        FocusKeeper(self)
+        FocusKeeper(self, self.section_tabs)
         self.setAcceptDrops(True)
         timeline.paused.connect(self._analyse)
         timeline.paused.connect(self._name_selection)

@@ -84,6 +84,14 @@ class Toolbar(QObject):
             each.setAccessibleName(each.accessibleName() or each.text().replace("&", "") or "More")
         bar.installEventFilter(self)
 
+    @property
+    def buttons(self) -> list[QWidget]:
+        """From left to right."""
+        places = filter(None, map(self._bar.widgetForAction, self._bar.actions()))
+        return [
+            each for place in places for each in (place, *place.children()) if isinstance(each, QToolButton)
+        ]
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._fit()

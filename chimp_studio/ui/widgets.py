@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QMenu,
     QMessageBox,
+    QProgressBar,
     QPushButton,
     QSizePolicy,
     QSpinBox,
@@ -22,6 +23,8 @@ from PySide6.QtWidgets import (
 )
 
 from chimp_studio.ui.icons import set_icon
+
+_WINDOW_FRAME = QSize(4, 40)
 
 
 def label(text: str = "", role: str = "") -> QLabel:
@@ -46,9 +49,19 @@ def menu_text(text: str) -> str:
     return text.replace("&", "&&")
 
 
+class Button(QPushButton):
+    """Enter presses it while it has the keyboard, even in a dialog that has a default button."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, run: Callable[[], object], icon: str | None = None, role: str = "") -> QPushButton:
     """The roles are "primary", "link" and "back"."""
-    widget = QPushButton(text)
+    widget = Button(text)
     widget.setProperty("role", role)
     widget.setAutoDefault(False)
     # A click leaves the keyboard with the music.
@@ -76,6 +89,11 @@ def focus_first(parent: QWidget, name: str = "") -> None:
         if usable and child.accessibleName().startswith(name):
             child.setFocus(Qt.FocusReason.TabFocusReason)
             return
+
+
+def room_on_screen(widget: QWidget) -> QSize:
+    """The largest that a window can be."""
+    return widget.screen().availableSize() - _WINDOW_FRAME
 
 
 def row(*widgets: QWidget) -> QHBoxLayout:
@@ -134,6 +152,22 @@ def ask(parent: QWidget, text: str, buttons: dict[QMessageBox.StandardButton, st
     answer = box.exec()
     box.deleteLater()
     return answer
+
+
+class ProgressBar(QProgressBar):
+    """Out of sight, though it keeps its place, until there is progress to show."""
+
+    def __init__(self, name: str = "Progress") -> None:
+        super().__init__(maximum=100)
+        self.setAccessibleName(name)
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
+        self.hide()
+
+    def show_share(self, share: float | None) -> None:
+        self.setValue(round(100 * (share or 0)))
+        self.setVisible(share is not None)
 
 
 class Menu(QMenu):

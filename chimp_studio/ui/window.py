@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
         self.timeline = Timeline(self.workspace)
         self.editor = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=3)
         self.editor.addWidget(self.timeline)
-        self.side = SidePanel(self._build_panel)
+        self.side = SidePanel(self._build_panel, self.focus_music)
         self.hint = Banner("hint", lambda: self.settings.setValue("hint", "dismissed"))
         self._column = column = QVBoxLayout()
         column.addWidget(self.hint)
@@ -126,6 +126,7 @@ class MainWindow(QMainWindow):
         if view != "roll" and self.score_view is None and self._score_factory:
             self.score_view = self._score_factory()
             self.editor.addWidget(self.score_view)
+            self.setTabOrder(self.timeline.roll or self.timeline, self.score_view)
             self.editor.setSizes([640, 360])
         self.view = view if self.score_view else "roll"
         self.timeline.setVisible(self.view != "score")
@@ -133,9 +134,14 @@ class MainWindow(QMainWindow):
             self.score_view.setVisible(self.view != "roll")
         self.focus_music()
         self.commands.refresh()
+        self.timeline.catch_up_soon()
 
     def focus_music(self) -> None:
-        (self.score_view if self.score_view and self.view == "score" else self.timeline).setFocus()
+        ((self.view == "score" and self.score_view) or self.timeline.roll or self.timeline).setFocus()
+
+    def end_note_input(self) -> None:
+        if self.entry.active:
+            self.entry.toggle()
 
     def set_theme(self, name: str) -> None:
         self.theme = name

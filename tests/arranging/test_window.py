@@ -13,6 +13,7 @@ from chimp_studio import formats
 from chimp_studio.compose.arranging.plans import TREATMENTS
 from chimp_studio.document.arrangement import behind, sections_of, titles
 from chimp_studio.document.arrangement_whole import whole
+from chimp_studio.document.pins import Edit
 from chimp_studio.formats import project_file
 from chimp_studio.formats.writing import musicxml
 from chimp_studio.music import QUARTER, REST, note_at
@@ -102,6 +103,16 @@ def test_the_dialog_sets_treatments_keys_and_refrains(open_studio):
     musician.press("Ctrl+Z")
     musician.rest()
     assert musician.workspace.project is tune(WITH_REFRAIN) and not musician.window.section_tabs.isVisible()
+
+
+def test_an_arrangement_does_not_replace_the_file_of_its_hymn(open_studio, tmp_path):
+    musician, hymn, other = open_studio(), tmp_path / "hymn.chimp", tmp_path / "hymn - arranged.chimp"
+    formats.write(tune(ST_ANNE), hymn)
+    musician.window.documents.open(hymn)
+    musician.workspace.apply(Edit("Arrange", arranged()))
+    musician.will_answer(other)
+    assert musician.window.documents.save() and musician.window.documents.save()
+    assert formats.read(other).project.arrangement and not formats.read(hymn).project.arrangement
 
 
 def test_opening_a_section_is_no_edit(musician):

@@ -77,7 +77,7 @@ def test_a_tune_is_typed_in_and_harmonised(musician):
     musician.dialog()
     musician.press("Down Down Return")
     musician.come_back()
-    musician.press("5 E E F G G F E D C C D E . E 4 D 6 D 5 E E F G G F E D C C D E . D 4 C 6 C Esc")
+    musician.press("5 E E F G G F E D C C D E . E 4 D 6 D 5 E E F G G F E D C C D E . D 4 C 6 C")
     musician.rest()
     tune = [note[:3] for note in musician.score.voices[SOPRANO]]
     assert [pitch for *_, pitch in tune[:8]] == [64, 64, 65, 67, 67, 65, 64, 62]
@@ -87,6 +87,7 @@ def test_a_tune_is_typed_in_and_harmonised(musician):
     musician.rest()
     score = musician.score
     assert sound(score)[SOPRANO] == tune and is_full(score) and score.key == Key()
+    assert not musician.window.entry.active
     assert score.phrases[-1].end == score.length and score.voices[BASS][-1].pitch % 12 == 0
     assert not any(note.pinned for note in score.voices[ALTO])
 

@@ -2,6 +2,7 @@ import shutil
 
 from PySide6.QtCore import QPoint
 
+from chimp_studio import formats
 from chimp_studio.document.project import Project
 from chimp_studio.music.figure import Figure
 from chimp_studio.ui.teaching.figure_lane import FigureLane
@@ -26,6 +27,21 @@ def test_a_mark_is_mended_heard_and_accepted(open_studio):
     musician.rest()
     assert musician.score == heard[-1] and before[0] not in musician.workspace.analysis.faults
     assert not panel.accept.isEnabled()
+
+
+def test_work_that_is_opened_to_be_marked_is_shown_marked_until_the_next_piece(musician, tmp_path):
+    window, panel = musician.window, musician.open_panel("marks")
+    formats.write(Project(pupil()), tmp_path / "ann.chimp")
+    musician.will_answer(tmp_path / "ann.chimp")
+    window.commands["open_answer"].trigger()
+    musician.come_back()
+    musician.rest()
+    assert window.view == "score" and window.score_view.printing.marks and panel.drawn.isChecked()
+    click_row(musician, panel.marks, 0)
+    musician.open_panel("compose")
+    assert window.score_view.hasFocus()
+    musician.workspace.load(Project(pupil()))
+    assert not window.score_view.printing.marks
 
 
 def test_the_rules_are_chosen_and_the_marks_drawn(open_studio):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QToolButton
 
 from chimp_studio.ui import banner
 from chimp_studio.ui.commands import Command, Keys
+from chimp_studio.ui.dialogs import base
 from chimp_studio.ui.studio import first_size
 from chimp_studio.ui.window import TYPING
 
@@ -27,6 +28,17 @@ def test_the_first_window_fits_the_screen_with_every_tab_and_the_main_buttons(mu
     assert {window.commands[name] for name in ("play", "voice_4", "dot", "harmonise", "view_both")} <= shown
     assert (window.commands["save"] in shown) == (screen.width() >= 1280)
     assert all(place(window.side).contains(place(tab)) for tab in window.side.tabs.values())
+
+
+def test_a_dialog_that_is_taller_than_the_screen_scrolls(musician, monkeypatch):
+    monkeypatch.setattr(base, "room_on_screen", lambda _: QSize(960, 400))
+    musician.window.commands["exercises"].trigger()
+    dialog = musician.dialog()
+    assert dialog.height() <= 400 and dialog.source.hasFocus()
+    assert dialog.folder.visibleRegion().isEmpty() and not dialog.go.visibleRegion().isEmpty()
+    while not dialog.folder.hasFocus():
+        musician.press("Tab")
+    assert not dialog.folder.visibleRegion().isEmpty()
 
 
 def test_a_warning_hides_no_note_and_moves_none(musician):

@@ -153,6 +153,17 @@ def test_words_that_are_too_many_for_the_tune_can_have_their_own(poet):
     assert rows(poet) == GRACE.splitlines() * 3 and is_full(poet.score) and poet.workspace.modified
 
 
+def test_a_subject_brings_the_offer_of_the_language_model_until_that_is_declined(poet):
+    panel = poet.open_panel("words")
+    poet.fill(panel.about, "the sea")
+    poet.click(panel.write)
+    poet.click(poet.dialog().instead)
+    poet.come_back()
+    poet.click(panel.write)
+    poet.rest()
+    assert len(poet.score.verses) == 2
+
+
 def test_one_action_writes_a_whole_hymn(poet):
     poet.window.commands["write_hymn"].trigger()
     poet.click(poet.dialog().go)

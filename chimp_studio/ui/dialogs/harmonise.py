@@ -30,4 +30,5 @@ class HarmoniseDialog(Dialog):
     def perform(self) -> None:
         key = None if self.find_key.isChecked() else self.key.value
         composing.harmonize(self.workspace, self.voice.value, key, self.choir.value)
+        self.main.end_note_input()
         self.accept()

@@ -86,7 +86,7 @@ class NewPieceDialog(Dialog):
         self._rows = (*self._asked["compose"], self.upbeat)
         self._fields, self._next = form(*self._rows), label(role="hint")
         self.add(*self.ways.values(), self._fields, self._next)
-        self.column.insertStretch(self.column.indexOf(self.problem), 1)
+        self.column.addStretch(1)
         self.ways[way].setChecked(True)
         self.ways[way].setFocus()
         group.buttonToggled.connect(self._adapt)

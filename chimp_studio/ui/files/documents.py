@@ -39,7 +39,7 @@ def _stamp(path: Path | None) -> Stamp:
 class Documents:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._workspace = window, window.workspace
-        self.saving = Event()
+        self.saving, self.opened_to_mark = Event(), Event()
         self.stamp: Stamp = None
         self._due: Path | None = None  # where the project will be saved, once its notes are written
         window.guard = self._may_discard
@@ -82,6 +82,9 @@ class Documents:
             return self.save_as()
         if self._due:
             return self._write_when_settled(path)
+        if self._workspace.project.arrangement and not self._arranged:
+            # An arrangement cannot be turned back into its hymn, so it does not silently replace that.
+            return self.save_as(f"{self.name} - arranged")
         if is_write_protected(path):
             buttons = {_Button.Save: "Save as another file…", _Button.Cancel: "Cancel"}
             answer = ask(self._window, f"“{path.name}” is write-protected.", buttons)
@@ -98,9 +101,9 @@ class Documents:
                 return answer == _Button.Save and self.save_as()
         return self._write_when_settled(path)
 
-    def save_as(self) -> bool:
+    def save_as(self, name: str = "") -> bool:
         path = choose_destination(
-            self._window, "Save as", self.name, "CHiMP Studio projects", formats.PROJECT
+            self._window, "Save as", name or self.name, "CHiMP Studio projects", formats.PROJECT
         )
         return path is not None and self._write_when_settled(path)
 
@@ -150,7 +153,7 @@ class Documents:
         _tell_of(self._window, opened)
         lone_tune = opened.imported and sum(map(bool, opened.project.score.voices)) == 1
         if purpose == "mark":
-            self._window.show_panel("marks")
+            self.opened_to_mark.emit()
         elif purpose == "harmonise" or lone_tune:
             self._workspace.attempt(lambda: composing.harmonize(self._workspace))
         elif not all(opened.project.score.voices):
@@ -169,6 +172,8 @@ class Documents:
 
     def _note_file(self) -> None:
         self.stamp = _stamp(self._workspace.path)
+        # Whether the file is known to hold an arrangement.
+        self._arranged = self._workspace.project.arrangement is not None and not self._workspace.modified
         if self._workspace.path:
             self._remember(self._workspace.path)
 

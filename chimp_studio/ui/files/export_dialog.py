@@ -2,14 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLocale, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout
-
 from chimp_studio.document.arrangement_whole import whole
 from chimp_studio.formats import WRITERS, Printing
-from chimp_studio.formats.options import PAPERS
+from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.files.documents import choose_destination
 from chimp_studio.ui.files.export_job import export
+from chimp_studio.ui.files.fields import paper_field
 from chimp_studio.ui.files.rehearsal_fields import RehearsalFields
 from chimp_studio.ui.playing.singers import with_voices
 from chimp_studio.ui.score.print_settings import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
@@ -34,18 +32,15 @@ _KINDS = {
 _KINDS = {kind: text for kind, text in _KINDS.items() if kind in (*WRITERS, _REHEARSAL)}
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     def __init__(self, window: "MainWindow", kind: str | None = None) -> None:
-        super().__init__(window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Export")
-        self._window = window
+        super().__init__(window, "Export", "Export…")
         self.kind = Dropdown(
             "Format", [(text, kind) for kind, text in _KINDS.items()], lambda _: self._show_fields()
         )
         self.staves = Dropdown("Layout", [(text, value) for value, text in LAYOUT_NAMES.items()])
         self.chords = Dropdown("Chords", [(text, value) for value, text in CHORD_NAMES.items()])
-        self.paper = Dropdown("Paper", [(paper.capitalize(), paper) for paper in PAPERS])
+        self.paper = paper_field(window)
         leads = [
             (f"{voice.title} to the fore", at)
             for at, voice in enumerate(whole(window.workspace.project).score.choir)
@@ -56,18 +51,10 @@ class ExportDialog(QDialog):
         self.kind.show_value(kind or window.remembered("export/kind", _KINDS))
         self.staves.show_value(on_screen.layout)
         self.chords.show_value(on_screen.chords)
-        american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-        self.paper.show_value(window.remembered("export/paper", PAPERS[::-1] if american else PAPERS))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self._ask_where)
-        buttons.rejected.connect(self.reject)
         self._form = form(self.kind, self.staves, self.chords, self.paper, self.lead, *self.rehearsal.fields)
-        page = QVBoxLayout(self)
-        page.addLayout(self._form)
-        page.addStretch()
-        page.addWidget(buttons)
-        self.setMinimumWidth(420)
+        self.add(self._form)
+        self.column.addStretch()
+        self.setMinimumWidth(440)
         self._show_fields()
 
     def _show_fields(self) -> None:
@@ -79,8 +66,8 @@ class ExportDialog(QDialog):
         self._form.setRowVisible(self.paper, kind in (".pdf", ".svg", ".png"))
         self._form.setRowVisible(self.lead, kind == ".wav")
 
-    def _ask_where(self) -> None:
-        window, workspace, kind = self._window, self._window.workspace, self.kind.value
+    def perform(self) -> None:
+        window, workspace, kind = self.main, self.workspace, self.kind.value
         printing = remembered_printing(window)._replace(
             layout=self.staves.value, paper=self.paper.value, chords=self.chords.value, lead=self.lead.value
         )

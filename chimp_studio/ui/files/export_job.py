@@ -71,7 +71,7 @@ class _Export(QObject):
     def _finish(self, remarks: list[str] | None) -> None:
         self._leave(f"Exported {self._path.name}")
         if remarks:
-            self._workspace.warn(" ".join(remarks))
+            self._workspace.warn(" ".join((f"Exported {self._path.name}.", *remarks)))
         if self._close_after:
             self._window.banner.hide()
             QTimer.singleShot(0, self._window, self._window.close)

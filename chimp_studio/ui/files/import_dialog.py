@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -19,7 +19,7 @@ from chimp_studio.formats import Choices, Opened
 from chimp_studio.ui.choir_field import ChoirField
 from chimp_studio.ui.score.view import ScoreView
 from chimp_studio.ui.style_field import StyleField
-from chimp_studio.ui.widgets import Dropdown, form, label
+from chimp_studio.ui.widgets import Dropdown, form, label, room_on_screen
 
 if TYPE_CHECKING:
     from chimp_studio.ui.window import MainWindow
@@ -53,7 +53,8 @@ class ImportDialog(QDialog):
             opened.project.score.choir, lambda choir: self._change(choir=choir, voice=None, octaves=None)
         )
         self.voice = self.choir.voice_field(
-            "Voice", chosen=lambda voice: self._change(choir=self.choir.value, voice=voice, octaves=None)
+            "Tune in the",
+            chosen=lambda voice: self._change(choir=self.choir.value, voice=voice, octaves=None),
         )
         code_pages = [(code_page_name(codec), codec) for codec in CODE_PAGES]
         self.encoding = Dropdown("Code page", code_pages, lambda codec: self._change(encoding=codec))
@@ -97,7 +98,7 @@ class ImportDialog(QDialog):
         page.addLayout(columns, 1)
         page.addWidget(self.report)
         page.addWidget(buttons)
-        self.resize(960, 560)
+        self.resize(QSize(960, 560).boundedTo(room_on_screen(self)))
 
     def _tick_parts(self) -> None:
         rows = range(self.parts.count())
@@ -130,4 +131,6 @@ class ImportDialog(QDialog):
                 self.parts.addItem(item)
         self.report.setPlainText("\n".join(opened.report) or "Nothing is left out or moved.")
         self.preview.show_score(opened.project.score, afresh=True)
+        lone_tune = sum(map(bool, opened.project.score.voices)) == 1
+        self.open_button.setText("Harmonise" if lone_tune else "Open")
         self.open_button.setEnabled(True)

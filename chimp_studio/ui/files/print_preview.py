@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QLocale, QRectF, Qt
+from PySide6.QtCore import QByteArray, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
@@ -17,14 +17,15 @@ from PySide6.QtWidgets import (
 
 from chimp_studio.document.arrangement_whole import whole
 from chimp_studio.formats import WRITERS
-from chimp_studio.formats.options import MARGIN_MM, MOST_FRETS, PAPERS, STAFF_MM, PageLayout, Printing
+from chimp_studio.formats.options import MARGIN_MM, MOST_FRETS, STAFF_MM, PageLayout, Printing
 from chimp_studio.music.choir import KEYBOARD
 from chimp_studio.ui.files.documents import choose_destination
 from chimp_studio.ui.files.export_job import export
+from chimp_studio.ui.files.fields import paper_field
 from chimp_studio.ui.files.printing import ask_and_print
 from chimp_studio.ui.score.print_settings import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
 from chimp_studio.ui.theme import colours
-from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, row
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, room_on_screen, row
 
 if TYPE_CHECKING:
     from chimp_studio.ui.window import MainWindow
@@ -44,6 +45,7 @@ class PageView(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Pages")
+        self.setObjectName("pages")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.pages: list[bytes] = []
         self._shape = 1.0  # a page's height over its width
@@ -113,7 +115,7 @@ class PrintPreview(QDialog):
         page = QHBoxLayout(self)
         page.addLayout(column, 2)
         page.addWidget(self.view, 4)
-        self.resize(1080, min(900, window.screen().availableSize().height() - 60))
+        self.resize(QSize(1080, 900).boundedTo(room_on_screen(window)))
         window.workspace.settled.connect(self._ask)
         self.finished.connect(self._leave)
         self._ask()
@@ -139,7 +141,7 @@ class PrintPreview(QDialog):
         voices = [(voice.title, voice.name) for voice in score.choir if voice.role != KEYBOARD]
         self.part = Dropdown("Voice", voices, self._ask)
         self.chords = Dropdown("Chords", [(text, value) for value, text in CHORD_NAMES.items()], self._ask)
-        self.paper = Dropdown("Paper", [(paper.capitalize(), paper) for paper in PAPERS], self._ask)
+        self.paper = paper_field(window, self._ask)
         self.capo = _count("Capo", MOST_FRETS, "None", self._ask)
         self.underlaid = _count("Verses under the notes", len(score.verses), "Automatic", self._ask)
         self.fit = _count("Fit to pages", 99, "As many as it takes", self._ask)
@@ -154,8 +156,6 @@ class PrintPreview(QDialog):
         self.lines = QCheckBox("Break systems at the lines of the verse")
         self.lines.setChecked(start.lines)
         self.lines.clicked.connect(self._ask)
-        american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-        self.paper.show_value(window.remembered("export/paper", PAPERS[::-1] if american else PAPERS))
         self.staves.show_value(start.layout)
         self.chords.show_value(start.chords)
         self.margin.show_value(round(start.margin_mm))

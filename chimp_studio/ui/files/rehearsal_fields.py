@@ -1,6 +1,7 @@
 """The Export dialog's fields for rehearsal tracks, and the question of where they go."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,7 +35,11 @@ class RehearsalFields:
         """The fields are read now, since the dialog may be gone before the voices have come."""
         window, choices = self._window, (self.sound.value, self.tempo.value(), self.kind.value)
         if self.sound.value == SINGERS:
-            with_voices(window, lambda: _ask_where(window, *choices))
+            with_voices(
+                window,
+                partial(_ask_where, window, *choices),
+                partial(_ask_where, window, "organ", *choices[1:]),
+            )
         else:
             _ask_where(window, *choices)
 

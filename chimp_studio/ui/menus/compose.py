@@ -18,6 +18,10 @@ def install(window: MainWindow, chords: ChordLane) -> None:
     def alternatives() -> None:
         window.show_panel("takes").auditions.ask(workspace.selection)
 
+    def harmonise() -> None:
+        composing.harmonize(workspace)
+        window.end_note_input()
+
     def harmonise_with_choices() -> None:
         from chimp_studio.ui.dialogs.harmonise import HarmoniseDialog
 
@@ -55,7 +59,7 @@ def install(window: MainWindow, chords: ChordLane) -> None:
             anywhere(
                 "harmonise",
                 "&Harmonise",
-                partial(composing.harmonize, workspace),
+                harmonise,
                 menu="Tools/Harmonise",
                 group=1,
                 keys=("Ctrl+Shift+H",),

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout
 
 from chimp_studio.engine.diagram import Diagram, write_dot_files
 from chimp_studio.ui.panels.automaton_view import DiagramView
 from chimp_studio.ui.panels.panel import Panel
-from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, row
+from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, room_on_screen, row
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.fields import Text
 
@@ -50,9 +51,11 @@ class AutomatonPanel(Panel):
     def _large_dialog(self) -> QDialog:
         dialog = QDialog(self)
         dialog.setWindowTitle("Automaton")
-        dialog.resize(960, 640)
+        dialog.resize(QSize(960, 640).boundedTo(room_on_screen(self)))
         layout = QVBoxLayout(dialog)
-        hint = label("Scroll to zoom, drag to move, point at a state to follow its edges.", "hint")
+        hint = label(
+            "Scroll or press + and - to zoom, drag to move, point at a state to follow its edges.", "hint"
+        )
         layout.addLayout(row(self._large_step, hint))
         layout.addWidget(self._large_view, 1)
         return dialog

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
+    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPainterPath,
@@ -25,6 +26,7 @@ from chimp_studio.ui.theme import blend, colours
 
 _HEIGHT, _WIDEST, _ROW, _GAP = 28.0, 260.0, 42.0, 64.0
 _LARGEST_FIT = 1.7
+_ZOOM_KEYS = {"+": 1.25, "=": 1.25, "-": 0.8}
 
 
 def _in_columns(diagram: Diagram) -> bool:
@@ -127,6 +129,12 @@ class DiagramView(QGraphicsView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._zoom(self.transform().m11() * 1.0015 ** event.angleDelta().y())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if factor := _ZOOM_KEYS.get(event.text()):
+            self._zoom(self.transform().m11() * factor)
+        else:
+            super().keyPressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -33,7 +33,7 @@ class ComposePanel(Panel):
             "1. Start",
             self.command_button("Compose a new piece…", "new", "new", primary=True),
             "2. Pin what you want",
-            label("Click in the grid to pin a note. Pins stay, and the rest is written round them.", "hint"),
+            label("Click in the music to pin a note. Pins stay, and the rest is written round them.", "hint"),
             "3. Try other takes",
             self.scope,
             self.adventure,

@@ -5,7 +5,7 @@ from functools import partial
 from chimp_studio.ui.choir_field import ChoirField
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.style_field import StyleField, use_style
-from chimp_studio.ui.widgets import form, label, row
+from chimp_studio.ui.widgets import button, form, label, row
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import composing
 
@@ -26,6 +26,7 @@ class HarmonisePanel(Panel):
         self.tune = self.choir.voice_field(
             "Tune in the", chosen=lambda voice: composing.rearrange(workspace, self.choir.value, voice)
         )
+        self.view = button("", self._change_view, "score")
         self.add(
             "1. Bring your tune",
             row(
@@ -42,7 +43,7 @@ class HarmonisePanel(Panel):
             "3. Hear it and print it",
             row(
                 self.command_button("Play or stop", "play", "play"),
-                self.command_button("Show the score", "view_score", "score"),
+                self.view,
             ),
             row(
                 self.command_button("Print…", "preview", "print"),
@@ -51,7 +52,14 @@ class HarmonisePanel(Panel):
         )
         self.column.addStretch()
 
+    def _change_view(self) -> None:
+        self.main.set_view("roll" if self.main.view == "score" else "score")
+
     def refresh(self) -> None:
+        self.view.setText("Show the grid" if self.main.view == "score" else "Show the score")
+        # An arrangement's choir is chosen for all its sections at once, in the Arrange dialog.
+        for field in (self.choir, self.tune):
+            field.setEnabled(self.workspace.project.arrangement is None)
         self.advice.setText(_TYPING if self.main.entry.active else _BRING)
         self.styles.show_style(self.workspace.project.controls.style)
         if not self.workspace.busy:

@@ -48,7 +48,7 @@ class MarksPanel(Panel):
             self.advice,
             row(self.hear, self.accept),
             row(
-                self.command_button("Print…", "preview", "print"),
+                button("Print marked…", self._print, "print"),
                 self.command_button("Set exercises…", "exercises"),
             ),
         )
@@ -109,6 +109,10 @@ class MarksPanel(Panel):
         self._asked = None
         self.workspace.jobs.cancel(_CHANNEL)
         self._offer(Mending((), ""))
+
+    def _print(self) -> None:
+        preferences.begin_marking(self.main)
+        self.main.commands["preview"].trigger()
 
     def _hear(self) -> None:
         if self._asked:

@@ -24,9 +24,15 @@ _VOWELS = (
 )
 
 
-def with_voices(window: MainWindow, then: Callable[[], object]) -> None:
-    reason = "The singers need two voices, a woman’s and a man’s. Until they are here, the organ plays."
-    when_downloaded(window, VOICES, reason, then)
+def with_voices(
+    window: MainWindow, then: Callable[[], object], with_organ: Callable[[], object] | None = None
+) -> None:
+    """`with_organ` does the same job without singers, if there is a way to."""
+    reason = "The singers need two voices, a woman’s and a man’s."
+    if with_organ:
+        when_downloaded(window, VOICES, reason, then, ("Use the organ", with_organ))
+    else:
+        when_downloaded(window, VOICES, f"{reason} Until they are here, the organ plays.", then)
 
 
 def set_mixer(workspace: Workspace, name: str, mixer: Mixer, gesture: object = None) -> None:

@@ -22,6 +22,8 @@ def install(window: "StudioWindow") -> None:
     workspace, lane = window.workspace, FigureLane(window.timeline)
     lane.join()
     preferences.restore(window)
+    workspace.loaded.connect(lambda: preferences.end_marking(window))
+    window.documents.opened_to_mark.connect(lambda: preferences.begin_marking(window))
 
     def dialog(name: str) -> Callable[[], object]:
         return lambda: resolve_name(f"{__name__}.{name}")(window).open()

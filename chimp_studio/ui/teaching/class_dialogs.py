@@ -1,20 +1,18 @@
 """Setting a class its exercises, and marking the answers. Each runs in a process that Cancel stops."""
 
-import os
 import random
-from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QHBoxLayout, QLineEdit, QPlainTextEdit, QProgressBar
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
 
 from chimp_studio.errors import InputError
-from chimp_studio.formats.options import PAPERS
 from chimp_studio.music import Key
 from chimp_studio.teaching.syllabus import BARS, FORMATS, GIVEN, LEVELS, MOST_PUPILS, Assignment, pupils
 from chimp_studio.ui.dialogs.base import Dialog
 from chimp_studio.ui.fields import meter_field
+from chimp_studio.ui.files.fields import PathField, paper_field
 from chimp_studio.ui.teaching import preferences
-from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, row, sentence_list
+from chimp_studio.ui.widgets import Dropdown, NumberField, ProgressBar, form, label, sentence_list
 from chimp_studio.ui.window import MainWindow
 
 _WORKER = "classwork"
@@ -31,47 +29,31 @@ class _ClassDialog(Dialog):
     def __init__(self, window: MainWindow, title: str, verb: str) -> None:
         super().__init__(window, title, verb)
         self.setMinimumWidth(560)
-        self.paper = Dropdown("Paper", [(paper.capitalize(), paper) for paper in PAPERS])
+        self.paper = paper_field(window)
         self.replacing = QCheckBox("Replace files that are there already")
-        self.bar = QProgressBar(maximum=100, value=0)
-        self.bar.setAccessibleName("Progress")
+        self.bar = ProgressBar()
         self.outcome, self.remarks = label(role="hint"), sentence_list("Results")
         self.remarks.setMinimumHeight(110)
         self.remarks.hide()
         self.finished.connect(lambda: self.workspace.jobs.dismiss(_WORKER))
 
-    def chooser(self, field: QLineEdit, name: str, of_file: bool = False) -> QHBoxLayout:
-        def browse() -> None:
-            start = self.main.folder
-            chosen = (
-                QFileDialog.getOpenFileName(self, name, start)[0]
-                if of_file
-                else QFileDialog.getExistingDirectory(self, name, start)
-            )
-            field.setText(chosen or field.text())
-
-        field.setAccessibleName(name)
-        field.setPlaceholderText(name)
-        layout = row(field, button("Browse…", browse, "open"))
-        layout.setStretch(0, 5)
-        return layout
-
     def start(self, job: str, *arguments: Any) -> None:
         self.go.setEnabled(False)
+        self.bar.show_share(0)
         self.outcome.setText("Working…")
         self.workspace.jobs.submit(
             _WORKER,
             f"chimp_studio.worker.teaching_jobs:{job}",
             *arguments,
             self.replacing.isChecked(),
-            progress=lambda share: self.bar.setValue(round(100 * share)),
+            progress=self.bar.show_share,
             done=lambda result: self._end(*result),
             failed=lambda message: self._end("", [], message),
             worker=_WORKER,
         )
 
     def _end(self, outcome: str, remarks: list[str], problem: str = "") -> None:
-        self.bar.setValue(0 if problem else 100)
+        self.bar.show_share(None if problem else 1)
         self.outcome.setText(outcome)
         self.problem.setText(problem)
         self.remarks.clear()
@@ -81,37 +63,32 @@ class _ClassDialog(Dialog):
         self.cancel.setText("Close")
 
 
-def _path(field: QLineEdit) -> Path | None:
-    # Windows copies a path in quotes, and Path.expanduser raises for a name such as “~old”.
-    typed = os.path.expanduser(field.text().strip().strip('"'))  # noqa: PTH111
-    return Path(typed).absolute() if typed else None
-
-
 class MarkDialog(_ClassDialog):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window, "Mark a folder", "Mark")
-        self.answers, self.worksheet = QLineEdit(), QLineEdit()
+        self.answers = PathField(window, "The folder of pupils’ files")
+        self.worksheet = PathField(
+            window, "The worksheet, to check its given voice and figures (optional)", True
+        )
         self.add(
             label(
                 "Each file gets a marked PDF, and the class one table, in a new folder, “Marked”.",
                 "hint",
             ),
-            self.chooser(self.answers, "The folder of pupils’ files"),
-            self.chooser(
-                self.worksheet, "The worksheet, to check its given voice and figures (optional)", of_file=True
-            ),
+            self.answers.row,
+            self.worksheet.row,
             form(self.paper),
         )
         self.add(self.replacing, self.bar, self.outcome, self.remarks)
         self.answers.setFocus()
 
     def perform(self) -> None:
-        if not (answers := _path(self.answers)) or not answers.is_dir():
+        if not (answers := self.answers.path) or not answers.is_dir():
             raise InputError("Choose the folder that holds the pupils’ files.")
         page = preferences.analysed_page(self.main, self.paper.value)._replace(
             marks=self.workspace.analysis.rules
         )
-        self.start("mark", answers, answers / "Marked", page, _path(self.worksheet))
+        self.start("mark", answers, answers / "Marked", page, self.worksheet.path)
 
 
 class ExerciseDialog(_ClassDialog):
@@ -132,7 +109,8 @@ class ExerciseDialog(_ClassDialog):
             meter_field(),
             NumberField("Bars", BARS[0], BARS[-1]),
         )
-        self.chords, self.folder, self.names = QLineEdit(), QLineEdit(), QPlainTextEdit(tabChangesFocus=True)
+        self.folder = PathField(window, "The folder to put them in")
+        self.chords, self.names = QLineEdit(), QPlainTextEdit(tabChangesFocus=True)
         self.chords.setAccessibleName("Chords")
         self.names.setAccessibleName("Pupils")
         self.names.setPlaceholderText("A name on each line, or none for numbered exercises")
@@ -146,13 +124,13 @@ class ExerciseDialog(_ClassDialog):
         music = (self.source, self.given, self.level, self.chords, self.key, self.time, self.bars)
         self.add(
             form(*music, self.names, self.count, self.kind, self.paper),
-            self.chooser(self.folder, "The folder to put them in"),
+            self.folder.row,
         )
         self.add(self.replacing, self.bar, self.outcome, self.remarks)
         self._follow(None)
 
     def perform(self) -> None:
-        if not (folder := _path(self.folder)):
+        if not (folder := self.folder.path):
             raise InputError("Choose the folder to put the exercises in.")
         names = pupils(self.names.toPlainText().splitlines(), self.count.value())
         piece, page = (

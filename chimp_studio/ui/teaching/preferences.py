@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from chimp_studio.ui.studio import StudioWindow
     from chimp_studio.ui.window import MainWindow
 
+_FOR_ONE_PIECE = "teaching/marks_for_one_piece"
 _NUMERALS = ("numerals", "british")  # the score's choices of chords, by whether they use letters
 
 
 def restore(window: "StudioWindow") -> None:
+    end_marking(window)
     window.chords.letters = letters(window)
     with suppress(InputError):
         window.workspace.analysis.mark_by(str(window.settings.value("teaching/rules")))
@@ -44,7 +46,22 @@ def marks_drawn(window: "MainWindow") -> bool:
     return bool(remembered_printing(window).marks)
 
 
+def begin_marking(window: "MainWindow") -> None:
+    """Show a pupil's work as a marked score. The marks are drawn until another piece is opened."""
+    window.set_view("score")
+    window.show_panel("marks")
+    if not marks_drawn(window):
+        draw_marks(window, True)
+        window.settings.setValue(_FOR_ONE_PIECE, "on")
+
+
+def end_marking(window: "MainWindow") -> None:
+    if window.settings.contains(_FOR_ONE_PIECE):
+        draw_marks(window, False)
+
+
 def draw_marks(window: "MainWindow", wanted: bool) -> None:
+    window.settings.remove(_FOR_ONE_PIECE)
     window.settings.setValue("score/marks", "on" if wanted else "off")
     if wanted and window.view == "roll":
         window.set_view("both")

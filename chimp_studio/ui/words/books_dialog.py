@@ -3,12 +3,12 @@
 import re
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from chimp_studio.errors import InputError
 from chimp_studio.text import gutenberg
 from chimp_studio.ui.dialogs.base import Dialog
-from chimp_studio.ui.widgets import form, label
+from chimp_studio.ui.widgets import ProgressBar, form, label
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.ui.words.controller import WordsController
 from chimp_studio.ui.words.fields import Text
@@ -37,8 +37,7 @@ class BooksDialog(Dialog):
             )
         self.tree.expandAll()
         self.others = Text("Other books", "their numbers at Project Gutenberg")
-        self.bar = QProgressBar(maximum=100, value=0)
-        self.bar.setAccessibleName("Progress")
+        self.bar = ProgressBar()
         self.stage = label(
             "These are in the public domain in the USA, and are fetched from Project Gutenberg.", "hint"
         )
@@ -64,7 +63,7 @@ class BooksDialog(Dialog):
         )
 
     def _advance(self, share: float, title: str) -> None:
-        self.bar.setValue(round(100 * share))
+        self.bar.show_share(share)
         self.stage.setText(f"Fetching {title}…")
 
     def _finish(self, paths: list[str]) -> None:

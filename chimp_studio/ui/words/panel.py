@@ -4,9 +4,11 @@ from PySide6.QtGui import QShowEvent
 
 from chimp_studio.document.arrangement import row_title
 from chimp_studio.text.language import catalogue
+from chimp_studio.ui.dialogs.download import when_downloaded
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.studio import StudioWindow
 from chimp_studio.ui.widgets import Dropdown, button, form, label, row
+from chimp_studio.ui.words.controller import WHY
 from chimp_studio.ui.words.fields import DICTION_NAMES, subject_field
 
 
@@ -20,7 +22,7 @@ class WordsPanel(Panel):
             lambda text: controller.set_controls("Change subject", self._typing, about=text)
         )
         self.about.editingFinished.connect(self._end_typing)
-        self.about.returnPressed.connect(self._write_about)
+        self.about.returnPressed.connect(self._write)
         self.diction = Dropdown(
             "Diction",
             DICTION_NAMES,
@@ -28,6 +30,8 @@ class WordsPanel(Panel):
         )
         self.get_model = button(f"Get the language model ({catalogue.STANDARD.size_text})…", self._get_model)
         self.get_model.setToolTip("Words keep to a subject and a diction only with this")
+        self.write, self._declined = button("Write a verse", self._write, "plus", "primary"), False
+        self.write.setToolTip(window.commands["add_verse"].toolTip())
         self.stop = self.command_button("Stop writing", "stop_words")
         self.chosen = label(role="hint")
         self.add(
@@ -35,7 +39,7 @@ class WordsPanel(Panel):
             form(self.about, self.diction),
             self.get_model,
             row(
-                self.command_button("Write a verse", "add_verse", "plus", primary=True),
+                self.write,
                 self.command_button("Rewrite", "rewrite_verse", "dice"),
             ),
             self.stop,
@@ -74,12 +78,23 @@ class WordsPanel(Panel):
     def _end_typing(self) -> None:
         self._typing = object()
 
-    def _write_about(self) -> None:
-        """Enter writes a verse on the subject."""
-        if catalogue.downloaded():
-            self.controller.add_verse()
+    def _write(self) -> None:
+        """A subject needs the language model, so that is offered until it has been declined."""
+        controls, write = self.workspace.project.words, self.controller.add_verse
+        if (
+            controls.about.strip()
+            and controls.model == "studio"
+            and not (self._declined or catalogue.downloaded())
+        ):
+            when_downloaded(
+                self.main, catalogue.STANDARD, WHY, write, ("Write with no subject", self._decline)
+            )
         else:
-            self.controller.offer(catalogue.STANDARD, self.controller.add_verse)
+            write()
+
+    def _decline(self) -> None:
+        self._declined = True
+        self.controller.add_verse()
 
     def _get_model(self) -> None:
         self.controller.offer(catalogue.STANDARD, self.controller.warm_up)
