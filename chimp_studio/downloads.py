@@ -91,8 +91,7 @@ def fetch(download: Download, folder: Path | None = None, progress: Progress | N
             draft.parent.mkdir(parents=True, exist_ok=True)
             if file.check:  # its bytes may differ from the last request's
                 draft.unlink(missing_ok=True)
-            pieces = _copied(_find(file, folder)) if folder else _received(file, _size(draft))
-            for count in _write(pieces, draft, file.size):
+            for count in _filled(draft, file, folder):
                 if progress and time.monotonic() - reported > REPORT_SECONDS:
                     reported = time.monotonic()
                     progress((finished + count) / download.size)
@@ -117,6 +116,15 @@ def _is_whole(path: Path, file: RemoteFile) -> bool:
 
     with path.open("rb") as stream:
         return file_digest(stream, "sha256").hexdigest() == file.sha256
+
+
+def _filled(draft: Path, file: RemoteFile, folder: Path | None) -> Iterator[int]:
+    """Yields the bytes that are there so far."""
+    start = 0 if folder else _size(draft)
+    yield from _write(_copied(_find(file, folder)) if folder else _received(file, start), draft, file.size)
+    if start and draft.exists() and not _is_whole(draft, file):
+        # What an earlier try left may be at fault, such as the sign-in page of a public network.
+        yield from _write(_received(file, 0), draft, file.size)
 
 
 def _write(pieces: Iterator[tuple[int, bytes]], draft: Path, limit: int) -> Iterator[int]:

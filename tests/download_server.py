@@ -3,7 +3,7 @@
 import hashlib
 import random
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from chimp_studio.downloads import Download, RemoteFile
@@ -23,6 +23,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(data) - start))
         self.end_headers()
         self.wfile.write(data[start : server.cut])
+        if server.cut and server.stalls:
+            with suppress(OSError):
+                self.rfile.read()  # until the client has gone
 
     def log_message(self, *_):
         pass
@@ -32,6 +35,7 @@ class _Handler(BaseHTTPRequestHandler):
 def serving():
     with HTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.files, server.asked, server.cut, server.resumes = dict(FILES), [], None, True
+        server.stalls = False
         address = f"http://127.0.0.1:{server.server_port}"
         files = [
             RemoteFile(name, f"{address}/{name}", len(data), hashlib.sha256(data).hexdigest())

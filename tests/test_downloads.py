@@ -1,4 +1,6 @@
 import argparse
+import random
+from contextlib import suppress
 
 import pytest
 
@@ -40,6 +42,34 @@ def test_a_broken_download_carries_on(server, resumes):
     fetch(server.download)
     assert kept(server.download) == FILES
     assert (server.asked[1][1] > 100_000) == resumes
+
+
+def test_whatever_the_server_does_only_whole_files_are_kept_and_a_good_try_ends_it(
+    server, monkeypatch, tmp_path
+):
+    good, rng = FILES["model.bin"], random.Random(1)
+    for trial in range(12):
+        monkeypatch.setenv("CHIMP_STUDIO_HOME", str(tmp_path / str(trial)))
+        for _ in range(3):
+            at = rng.randrange(len(good))
+            bodies = (
+                good,
+                good,
+                good[:at],
+                good + b"more",
+                good[:at] + b"\0\1" + good[at + 2 :],
+                b"<html>",
+                b"",
+            )
+            server.files["model.bin"] = rng.choice(bodies)
+            server.cut, server.resumes = rng.choice([None, rng.randrange(len(good))]), rng.random() < 0.5
+            with suppress(InputError):
+                fetch(server.download)
+            files = kept(server.download)
+            assert all(files[name] == FILES[name] for name in files.keys() & FILES.keys())
+        server.files, server.cut, server.resumes = dict(FILES), None, True
+        fetch(server.download)
+        assert kept(server.download) == FILES
 
 
 def test_a_cancelled_download_carries_on(server):

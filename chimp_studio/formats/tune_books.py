@@ -95,7 +95,8 @@ class HymnDownload(Download):
 def _hymns_in(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     """They are read where they lie, so no name in an archive ever becomes a path."""
     entries = (entry for entry in archive.infolist() if entry.filename.lower().endswith(".abc"))
-    return [entry for entry in entries if entry.file_size <= _LARGEST_HYMN][:_MOST_HYMNS]
+    usual = (entry for entry in entries if entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
+    return [entry for entry in usual if entry.file_size <= _LARGEST_HYMN][:_MOST_HYMNS]
 
 
 def _is_archive_of(commit: str, path: Path) -> bool:

@@ -55,6 +55,7 @@ _SUNG |= {
     "gethsemane": "ɡ ɛ θ s ˈɛ m ʌ n iː",
     "hosannas": "h əʊ z ˈa n ɑː z",
     "jesu": "dʒ ˈiː z uː",
+    "mown": "m ˈəʊ n",
     "nought": "n ˈɔː t",
     "penitence": "p ˈɛ n ɪ t ɛ n s",
     "plenteous": "p l ˈɛ n t j ʌ s",

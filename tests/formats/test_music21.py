@@ -78,11 +78,12 @@ def test_mei_as_verovio_writes_it(tmp_path, project):
     [
         ("a.nwctxt", NOTEWORTHY[:200].encode(), "cut short"),
         ("a.nwctxt", NOTEWORTHY.replace("4th", "5th").encode(), "music21 cannot read"),
+        ("a.nwctxt", NOTEWORTHY.replace("Pos:0", "Pos:-2147483648").encode(), "off its staff"),
         ("a.nwc", b"[NWZ]\0" + zlib.compress(bytes(3_000_000)), "more than the limit"),
         ("a.capx", b"cap3-v:", "not a Capella archive"),
         ("a.mei", b"<html/>", "not MEI"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_printed(tmp_path, capsys, name, data, cause):
     (tmp_path / name).write_bytes(data)
@@ -123,26 +124,23 @@ def test_text_stays_text_in_lilypond(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("lilypond"), reason="LilyPond is not installed")
-@pytest.mark.parametrize("score", [anthem().score, random_score(5)], ids=["anthem", "random"])
-def test_lilypond_plays_the_same_notes(tmp_path, score):
-    score = replace(
-        score,
-        directions=tuple(each for each in score.directions if each.kind in ("dynamic", "tempo")),
-        verses=(),
-        own_words=(),
-    )
-    formats.write(Project(score), tmp_path / "a.ly")
-    text = (tmp_path / "a.ly").read_text("utf-8")
-    (tmp_path / "a.ly").write_text(text[: text.rindex(r"\layout")] + r"\midi {} }", "utf-8")
-    subprocess.run(
-        ["lilypond", "-o", "a", "a.ly"], cwd=tmp_path, capture_output=True, timeout=120, check=True
-    )
-    file = mido.MidiFile(next(tmp_path.glob("a.mid*")))
-    for track, line in zip(file.tracks[1:], sounds(score), strict=True):
-        times = zip(accumulate(message.time for message in track), track, strict=True)
-        struck = [
-            (at * QUARTER / file.ticks_per_beat, m.note)
-            for at, m in times
-            if m.type == "note_on" and m.velocity
-        ]
-        assert struck == [note[::2] for note in line]
+def test_lilypond_plays_the_same_notes(tmp_path):
+    scores = {"anthem": anthem().score, "random": random_score(5)}
+    for name, score in scores.items():
+        directions = tuple(each for each in score.directions if each.kind in ("dynamic", "tempo"))
+        path = tmp_path / f"{name}.ly"
+        formats.write(Project(replace(score, directions=directions, verses=(), own_words=())), path)
+        text = path.read_text("utf-8")
+        path.write_text(text[: text.rindex(r"\layout")] + r"\midi {} }", "utf-8")
+    files = [f"{name}.ly" for name in scores]
+    subprocess.run(["lilypond", *files], cwd=tmp_path, capture_output=True, timeout=120, check=True)
+    for name, score in scores.items():
+        file = mido.MidiFile(next(tmp_path.glob(f"{name}.mid*")))
+        for track, line in zip(file.tracks[1:], sounds(score), strict=True):
+            times = zip(accumulate(message.time for message in track), track, strict=True)
+            struck = [
+                (at * QUARTER / file.ticks_per_beat, m.note)
+                for at, m in times
+                if m.type == "note_on" and m.velocity
+            ]
+            assert struck == [note[::2] for note in line], name

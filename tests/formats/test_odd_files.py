@@ -26,7 +26,7 @@ TOO_MUCH = {
     "voices.abc": (ABC + "".join(f"V:{n}\nC|\n" for n in range(300)), "256 parts"),
     "rests.abc": (ABC + "".join(f"V:{n}\nZ1999|\n" for n in range(99)), "longer than the limit"),
     "zeros.abc": (ABC + f"C|Z{99999999:020}|", "2,000 bars"),
-    "unbarred.abc": (ABC + "CDEF" * 5000, "2,000 bars"),
+    "unbarred.abc": (ABC + "C64" * 200, "2,000 bars"),
     "overlays.abc": (ABC + "C&" * 99, "16 overlaid voices"),
     "brackets.abc": (ABC + "[" * 99, "never closed in line 5"),
 }

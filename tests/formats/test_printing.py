@@ -62,7 +62,7 @@ def test_the_music_shrinks_to_the_pages_asked_for_or_says_that_it_cannot():
     assert len(free.pages) > len(fitted.pages) == 2 and fitted.staff_mm < free.staff_mm
     assert formats.preview(hymn(4), formats.Printing(staff_mm=9)).staff_mm == pytest.approx(9)
     with pytest.raises(InputError, match="does not fit on 1 page"):
-        formats.preview(hymn(130, verses=2), formats.Printing("open", pages=1))
+        formats.preview(hymn(32, verses=2), formats.Printing("open", pages=1, margin_mm=50))
     with pytest.raises(InputError, match="margin in millimetres must be from 5 to 50"):
         formats.preview(project, formats.Printing(margin_mm=float("nan")))
 

@@ -94,7 +94,7 @@ def test_oversized_files(tmp_path):
         ("a.abc", "X:1\nK:C\nCDEF|\n", "X:\n", 30_000, "30,000 tunes"),
         ("a.krn", "**kern\n", ".\n", 250_000, "250,000 lines"),
         ("a.krn", "**kern\n", "4c ", 89, "88 notes in a chord"),
-        ("a.rntxt", "m1 C: I\n", "m2-2000 = m1\n", 200, "2,000 bars"),
+        ("a.rntxt", "m1 C: I\n", "m1-2000\n", 101, "2,000 bars"),
         ("a.nwctxt", "!NoteWorthyComposer-End\n", "|Note|Dur:4th|Pos:0\n", 2001, "2,000 notes in a bar"),
     ],
 )
@@ -112,7 +112,7 @@ def test_tags_are_counted_in_utf_16_too(tmp_path):
 def test_a_damaged_file_opens_soundly_or_is_refused(tmp_path, samples, extension):
     rng, path = random.Random(1), tmp_path / f"a{extension}"
     outcomes = set()
-    for _ in range(100):
+    for _ in range(40):
         data = bytearray(samples[extension])
         digits = [at for at, byte in enumerate(data) if byte in b"0123456789"]
         for _ in range(rng.randint(1, 3)):

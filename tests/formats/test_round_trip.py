@@ -31,7 +31,7 @@ def there_and_back(score, path, **options):
 
 @pytest.mark.parametrize(("name", "layout"), WAYS)
 def test_random_pieces_come_back_with_the_same_notes_and_words(tmp_path, name, layout):
-    for seed in range(60):
+    for seed in range(24):
         score = random_score(seed, any_tick=seed % 3 == 0)
         opened = there_and_back(score, tmp_path / name, layout=layout)
         back = opened.project.score

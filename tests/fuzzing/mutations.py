@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from copy import deepcopy
 from io import BytesIO
 from xml.etree.ElementTree import fromstring, tostring
@@ -72,6 +73,14 @@ ABC = """| || |: :| :: |] [1 [2 |1,3 (3 (5:4:2 z Z4 x & - > << ^^ __ = , ' / /8 
 !fermata! !segno! !D.S.! !coda! !fine! !D.C.! [K:Eb] [K:none] [M:6/8] [M:none] [L:1/16] [Q:1/4=60] [V:2] \
 \\ % * _ ~ ( ) \nV:3\tclef=bass \nw:a-b \nK:C\ttranspose=3 \nK:G\toctave=1 \n%%score\t(1\t2) \nP:AB \nX:2 \
 \nU:T=!fermata! \nm:~n=n/n/ \nI:linebreak \n%%abc-charset\tlatin1"""
+ROMANTEXT = """m0 m1 m3a m2var1 m1-2 = b1 b2.5 b1.66.5 b9 C: f#: Cb: g-: I V7 viio7/V N6 It6 Fr4/3
+Ger6/5 Cad64 V9 iiø6/5 V7[no5] I+ bVII IVd7 V/V/V NC || :|| ?(C: 6/8 cut"""
+NOTEWORTHY = """Bar AddStaff Rest Chord Ending Endings:1,2 Style:MasterRepeatClose Style:MasterRepeatOpen
+Dur:8th,Triplet=First Dur:Whole,Dotted Dur:16th,Grace Pos:#1^ Pos:-3,-1,1 Pos:99
+Signature:Bb,Eb Signature:Common Type:Bass Dynamic Style:ff Tempo:60 Flow Style:DaCapo
+Lyric3 Text:"a-b" Text"""
+WORDS = """- -- – _ 1. 2 [G] [Chorus] Verse (x2) {soc} © \
+\\lyricmode { } ' th' o'er é 主 & ... \t \xad \u0301 a-b- -a"""
 
 
 def _value(rng):
@@ -119,8 +128,10 @@ def _xml(data, rng):
         _rearrange(children, rng)
         parent[:] = children
     elif way == 1:
-        parent = rng.choice([element for element in elements if element.tag in ("measure", "note", "part")])
-        parent.insert(rng.randint(0, len(parent)), rng.choice(fromstring(f"<a>{XML}</a>")))
+        parents = [element for element in elements if element.tag in ("measure", "note", "part")]
+        parent = rng.choice(parents or elements)
+        added = rng.choice(fromstring(f"<a>{XML}</a>")) if parents else deepcopy(rng.choice(elements))
+        parent.insert(rng.randint(0, len(parent)), added)
     elif (leaf := rng.choice([e for e in elements if not len(e) or e.attrib])).attrib and way == 2:
         leaf.set(rng.choice(list(leaf.attrib)), _value(rng))
     else:
@@ -135,8 +146,13 @@ def _archive(data, rng):
         changed = rng.choice(names)
         for name in names:
             if name != changed or rng.random() < 0.9:
-                new.writestr(name, _xml(old.read(name), rng) if name == changed else old.read(name))
+                mutate = _abc if name.endswith(".abc") else _xml
+                new.writestr(name, mutate(old.read(name), rng) if name == changed else old.read(name))
     return file.getvalue()
+
+
+def _packed_noteworthy(data, rng):
+    return data[:6] + zlib.compress(_noteworthy(zlib.decompress(data[6:]), rng))
 
 
 def _json(data, rng):
@@ -218,12 +234,21 @@ def _style(data, rng):
     return file.getvalue()
 
 
+_abc = _text([word.replace("\t", " ") for word in ABC.split(" ")], "")
+_noteworthy = _text(NOTEWORTHY.split(), "|")
 BY_READER = {
     "musicxml": _xml,
     "mxl": _archive,
     "mid": _midi,
     "krn": _text([*KERN.split(), "4c 4e 2g"], "\t"),
-    "abc": _text([word.replace("\t", " ") for word in ABC.split(" ")], ""),
+    "abc": _abc,
     "chimp": _json,
     "style": _style,
+    "rntxt": _text(ROMANTEXT.split(), " "),
+    "nwctxt": _noteworthy,
+    "nwc": _packed_noteworthy,
+    "capx": _archive,
+    "mei": _xml,
+    "txt": _text(WORDS.split(" "), " "),
+    "zip": _archive,
 }

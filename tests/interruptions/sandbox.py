@@ -41,7 +41,7 @@ class Program(subprocess.Popen):
         self.family = psutil.Process(self.pid).children(recursive=True)
         (os.killpg if ending == signal.SIGINT else os.kill)(self.pid, ending)
 
-    def last_words(self):
+    def final_errors(self):
         """Every worker shares the pipe for errors, so it closes only when none is left."""
         self.wait(120)
         words = self.communicate(timeout=30)[1]
@@ -57,13 +57,15 @@ class Sandbox:
         formats.write(chorale(4), self.hymn)
 
     def run(self, *words, module="chimp_studio", **settings):
-        paths = os.pathsep.join(map(str, (Path(__file__).with_name("gate"), Path(__file__).parents[2])))
+        paths = os.pathsep.join(
+            map(str, (Path(__file__).with_name("hold_writes"), Path(__file__).parents[2]))
+        )
         program = Program(
             [sys.executable, "-m", module, *map(str, words)],
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
             encoding="utf-8",
             cwd=self.music,
-            env=os.environ | {"PYTHONPATH": paths, "MISHAP_FOLDER": str(self.folder)} | settings,
+            env=os.environ | {"PYTHONPATH": paths, "SANDBOX_FOLDER": str(self.folder)} | settings,
             start_new_session=True,
             # A test run in the background inherits a deafness to Ctrl+C.
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -7,9 +7,12 @@ from contextlib import closing
 import pytest
 
 from chimp_studio import formats
+from chimp_studio.downloads import CHUNK_BYTES
 from chimp_studio.files import user_folder
 from chimp_studio.models.studio.style_file import read_style
 from chimp_studio.music import QUARTER
+from chimp_studio.ui.dialogs.download import DownloadDialog, when_downloaded
+from tests.download_server import serving
 from tests.interruptions.sandbox import OLD
 from tests.pieces import SOPRANO, chorale, pins
 from tests.playback.listening import DRONE, FOUR_NOTES, hears_drone
@@ -38,7 +41,7 @@ def test_work_killed_in_mid_save_returns_under_its_own_name(sandbox, open_studio
     musician = open_studio()
     assert not musician.window.autosave.offer()
     window.interrupt(signal.SIGKILL)
-    assert window.last_words() == "" and formats.read(sandbox.hymn).project == chorale(4)
+    assert window.final_errors() == "" and formats.read(sandbox.hymn).project == chorale(4)
     asked = musician.will_answer("Recover")
     assert musician.window.autosave.offer() and "“hymn”" in asked[0]
     assert musician.workspace.path == sandbox.hymn and musician.workspace.modified
@@ -54,7 +57,7 @@ def test_a_save_that_has_begun_is_finished_before_the_window_stops(sandbox):
     sandbox.held()
     window.interrupt(signal.SIGTERM)
     sandbox.let_go()
-    assert (window.last_words(), window.returncode) == ("Stopped.\n", 143)
+    assert (window.final_errors(), window.returncode) == ("Stopped.\n", 143)
     assert pins(formats.read(sandbox.hymn).project.score) == PIN
     assert sandbox.names() == {"hymn.chimp"} and not autosaved()
 
@@ -64,7 +67,7 @@ def test_ctrl_c_keeps_the_very_last_edit_even_under_a_question(sandbox):
     window.tell("musician.pin(0, 79), print(0, flush=True), window.close()")
     window.stdout.readline()
     window.interrupt(signal.SIGINT)
-    assert window.last_words().endswith(KEPT) and autosaved() == [PIN]
+    assert window.final_errors().endswith(KEPT) and autosaved() == [PIN]
 
 
 @pytest.mark.parametrize(("name", "ending"), [("hymn.pdf", signal.SIGKILL), ("hymn.wav", signal.SIGTERM)])
@@ -74,7 +77,7 @@ def test_a_window_ended_in_mid_export_leaves_the_old_file(sandbox, name, ending)
     window.ask(f"export({name!r})")
     sandbox.held()
     window.interrupt(ending)
-    assert window.last_words() == ("" if ending == signal.SIGKILL else "Stopped.\n")
+    assert window.final_errors() == ("" if ending == signal.SIGKILL else "Stopped.\n")
     assert out.read_bytes() == OLD and sandbox.names("[!.]*") == {"hymn.chimp", name}
 
 
@@ -85,7 +88,7 @@ def test_an_export_outlives_its_worker_and_a_window_that_is_closed_waits_for_it(
     worker = sandbox.held()
     assert window.ask("window.close()") is False and out.read_bytes() == OLD
     os.kill(worker, signal.SIGKILL)
-    assert (window.last_words(), window.returncode) == ("", 0)
+    assert (window.final_errors(), window.returncode) == ("", 0)
     assert out.read_bytes().startswith(b"RIFF")
 
 
@@ -100,6 +103,36 @@ def test_training_outlives_its_worker(sandbox):
     assert len(read_style(out).pieces) == 1
 
 
+def test_a_download_outlives_its_worker_and_carries_on_from_where_it_was(open_studio):
+    musician, done = open_studio(inline=False), []
+    jobs = musician.workspace.jobs
+    with serving() as server:
+        server.cut, server.stalls = 3 * CHUNK_BYTES, True
+        when_downloaded(musician.window, server.download, "It is needed.", lambda: done.append(True))
+        musician.window.findChild(DownloadDialog).go.click()
+        draft = server.download.folder / "model.bin.part"
+        until(lambda: draft.exists() and draft.stat().st_size, seconds=120)
+        server.cut = None
+        os.kill(jobs.workers["download model"].pid, signal.SIGKILL)
+        assert jobs.settle() and done and server.download.ready
+    assert server.asked[1][1] > 0
+
+
+def test_each_kind_of_work_goes_on_after_all_the_workers_are_killed(sandbox):
+    window = sandbox.window()
+    window.ask("musician.press('F6'), musician.press('Ctrl+Shift+W'), export('hymn.mid')")
+    window.ask("musician.pin(0, 79)")
+    kinds = {"composer", "engraver", "files", "words"}
+    until(lambda: kinds <= set(window.ask("list(workspace.jobs.workers)")), seconds=120)
+    for pid in filter(None, window.ask("[each.pid for each in workspace.jobs.workers.values()]")):
+        os.kill(pid, signal.SIGKILL)
+    window.until("bool(workspace.score.verses) and not workspace.busy and window.score_view.up_to_date")
+    until(lambda: sandbox.names("hymn.mid"), seconds=120)
+    window.ask("musician.press('Ctrl+S')")
+    assert all("No audio device" in warning for warning in window.ask("warnings"))
+    until(lambda: pins(formats.read(sandbox.hymn).project.score) == PIN)
+
+
 def test_a_window_killed_while_the_organ_plays_falls_silent(sandbox, pulse):
     formats.write(DRONE, sandbox.hymn)
     with closing(Tape(pulse)) as tape:
@@ -107,7 +140,7 @@ def test_a_window_killed_while_the_organ_plays_falls_silent(sandbox, pulse):
         window.ask("musician.press('Space')")
         until(lambda: hears_drone(tape))
         window.interrupt(signal.SIGKILL)
-        assert window.last_words() == ""
+        assert window.final_errors() == ""
         until(lambda: not tape.samples()[-4000:].any())
 
 
@@ -123,7 +156,7 @@ def test_notes_on_a_port_end_with_the_player_and_with_the_window(sandbox, jack):
     window.ask("musician.press('Space')")
     until(lambda: synth.sounding() == FOUR_NOTES)
     window.interrupt(signal.SIGHUP)
-    assert window.last_words() == "Stopped.\n"
+    assert window.final_errors() == "Stopped.\n"
     until(lambda: not synth.sounding())
 
 

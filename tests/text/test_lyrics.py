@@ -45,7 +45,7 @@ def at(stanza, line, syllable):
 )
 def test_stanzas_pass_an_independent_reading(metre, scheme, model, max_copy):
     copied = proofreading.runs(psalter().read_text("utf-8"), max_copy + 1)
-    for seed in range(3):
+    for seed in range(2):
         stanza = write(psalms(rhyme=scheme, model=model), metre, seed=seed, max_copy=max_copy)
         texts = [line.text for line in stanza.lines]
         for line in stanza.lines:

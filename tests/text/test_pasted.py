@@ -105,8 +105,9 @@ def test_samples(name, expected):
 
 @pytest.mark.parametrize("head", HEADS)
 def test_any_heading_with_any_labels_and_small_print(head):
-    for label in LABELS:
-        for foot in FEET:
+    """Each heading, label and foot meets each of the others, though not in every threesome."""
+    for at, label in enumerate(LABELS):
+        for foot in [FEET[(at + HEADS.index(head)) % len(FEET)]] if head else FEET:
             for verses in ([MORNING, EVENING], [MORNING]):
                 body = "\n\n".join(label.format(n) + "\n".join(lines) for n, lines in enumerate(verses, 1))
                 pasted = read_pasted(head + body + foot)

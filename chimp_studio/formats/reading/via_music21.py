@@ -94,6 +94,8 @@ def _noteworthy(sheet: Sheet, data: bytes) -> stream.Score:
 def _limit_noteworthy(text: str) -> None:
     """Counted beforehand, since music21 would take minutes over what is then refused."""
     limit_count(len(_NWC_NOTE.findall(text)), _MOST_NOTES, "notes")
+    if re.search(r"\|Pos2?:[^|\n]{,200}\d{4}", text):
+        raise Unreadable("is damaged: it has a note thousands of lines off its staff")
     staves = text.split("|AddStaff")
     limit_parts(len(staves) - 1)
     for staff in staves:

@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-_FOLDER, _fsync = Path(os.environ["MISHAP_FOLDER"]), os.fsync
+_FOLDER, _fsync = Path(os.environ["SANDBOX_FOLDER"]), os.fsync
 
 
 def fsync(descriptor):
