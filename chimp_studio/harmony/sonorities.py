@@ -16,6 +16,7 @@ FAMILY = np.array([kind.family for kind in KINDS])
 MEMBER = np.array((0, 3, 3, 1, 1, 3, 2, 2, 2, 3, 3, 3))
 # The remainder by 12, also of small negative numbers; a look-up is several times faster than `%`.
 CLASS = np.arange(240) % 12
+BIT = (1 << CLASS).astype(np.int16)  # of each pitch, in a set of pitch classes
 # By mode, the degrees outside its scale; a minor key has its leading note too.
 FOREIGN = np.array(
     [~np.isin(CLASS[key.home + np.arange(12)], key.scale) for key in (Key(0, mode) for mode in MODES)]

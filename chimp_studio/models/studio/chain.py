@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chimp_studio.engine.trellis import Trellis
-from chimp_studio.harmony.sonorities import CLASS, KIND, Array, masks
+from chimp_studio.harmony.sonorities import BIT, KIND, Array, masks
 from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.protocol import REQUESTED, PinnedChord, SoftConstraint
@@ -27,7 +27,6 @@ _LOOSELY_KEPT = 2  # below this closeness, old notes left under a new pin would 
 _SPREAD = 0.7  # how far the heat map's shortlist is evened out over the pitches of its voice
 _PLAIN = -0.2  # from this ornament down there is seldom a note between the beats to resolve a discord
 _NO_SCORE = np.zeros(1, np.float32)
-_BIT = (1 << CLASS).astype(np.int16)  # of each pitch in a set of pitch classes
 
 
 class Choice(NamedTuple):
@@ -216,7 +215,7 @@ def _missed(pool: Pool, heads: Array, pinned: PinnedChord | None, soft: list[Sof
     """What each voicing costs by the chords that were asked for."""
     total, size, pitches = np.zeros(pool.notes.shape[1], np.float32), len(heads), pool.notes[PITCHES]
     heard = pitches[heads != REST] if 0 < np.count_nonzero(heads == REST) < size else pitches
-    top, lowest = _BIT.take(heard[0]), _BIT.take(np.minimum.reduce(heard))
+    top, lowest = BIT.take(heard[0]), BIT.take(np.minimum.reduce(heard))
     # Two voices only imply their chord.
     sung = masks(heard) if size > 2 and (pinned or len(heard) < size) else pool.notes[MASK]
     if pinned:

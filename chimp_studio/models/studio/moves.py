@@ -91,6 +91,7 @@ _BLOCKS: dict[Callable[..., Features], tuple[int, ...]] = {
 }
 _OFFSETS = dict(zip(_BLOCKS, np.cumsum([0, *map(prod, _BLOCKS.values())]), strict=False))
 _SIZE = sum(map(prod, _BLOCKS.values()))
+_MANY = 120_000  # look-ups, from which it pays to make each only once
 
 
 def expand(weights: Weights, costs: Costs, tendencies: float | None) -> Array:
@@ -181,10 +182,16 @@ def _keys(*coordinates: tuple[Array, ...]) -> list[Array]:
 
 def score_moves(table: Array, leaving: Array, arriving: Array) -> Array:
     """The score of each voicing before (rows) leading to each voicing after (columns)."""
-    keys = leaving.repeat(arriving.shape[1], axis=1).reshape(*leaving.shape, -1)
-    keys += arriving[:, None, :]
-    # No key is out of range, and wrapping is the quickest way not to check.
-    return np.add.reduce(table.take(keys, mode="wrap"))
+    if leaving.size * arriving.shape[1] < _MANY:
+        keys = leaving.repeat(arriving.shape[1], axis=1).reshape(*leaving.shape, -1)
+        keys += arriving[:, None, :]
+        # No key is out of range, and wrapping is the quickest way not to check.
+        return np.add.reduce(table.take(keys, mode="wrap"))
+    # In a long list, each voice or pair of voices does the same in many voicings.
+    distinct, rows = np.unique(leaving + _SIZE * np.arange(len(leaving))[:, None], return_inverse=True)
+    look_up, key = np.divmod(distinct, _SIZE)
+    scores = table.take(arriving.take(look_up, axis=0) + key[:, None], mode="wrap")
+    return np.add.reduce(scores.take(rows.reshape(leaving.shape), axis=0))
 
 
 def features(layout: Layout, keys: Array) -> Features:

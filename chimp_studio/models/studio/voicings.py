@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chimp_studio.harmony import rules
-from chimp_studio.harmony.sonorities import CLASS, KIND, MEMBER, Array, Chords, analyse, by_mode, masks
+from chimp_studio.harmony.sonorities import BIT, CLASS, KIND, MEMBER, Array, Chords, analyse, by_mode, masks
 from chimp_studio.harmony.vocabulary import (
     DIMINISHED,
     DOMINANT,
@@ -48,11 +48,12 @@ _MOST = 400_000  # listed at once; only strange pins come near
 # The likeliest voicings that are kept, for each pitch of the top voice and in all. They hold nearly all the
 # weight in four voices, and each further voice needs three times as many.
 _KEPT_PER_TOP, _KEPT, _PER_VOICE = 600, 3000, 3
+_AT_ONCE = 4096  # voicings that are rated together, so that their arrays stay small
 _SCALES = np.array((mask_of((0, 2, 4, 5, 7, 9, 11)), mask_of((0, 2, 3, 5, 7, 8, 10, 11))))
 # The minor chords that phrases commonly end on.
 _USUAL_MINOR_CLOSE = by_mode((9,), (0, 7))
 _NAMED = np.array(list(NAMED))
-_PART_OF_CHORD = np.zeros(len(KIND), bool)
+_HAS_NAME, _PART_OF_CHORD = KIND > 0, np.zeros(len(KIND), bool)
 _PART_OF_CHORD[(_NAMED[:, None] & np.arange(len(KIND))).ravel()] = True
 # What two voices may imply: any triad, or a dominant seventh.
 _IMPLIED = _NAMED[KIND[_NAMED] <= 4]
@@ -146,19 +147,19 @@ def is_usual(layout: Layout, pitches: Array) -> Array:
 
 def enumerate_voicings(layout: Layout, domains: Domains, named: bool = True) -> Array:
     """Each voice on each of its pitches; the crossed, gaping and nameless only where little else is left."""
-    pitches = np.array([domains[0]])
-    mask = 1 << CLASS[pitches[0]] | mask_of(domain[0] for domain in domains if len(domain) == 1)
+    pitches = np.array([domains[0]], np.int8)
+    mask = BIT[pitches[0]] | mask_of(domain[0] for domain in domains if len(domain) == 1)
     for voice, (low, high) in enumerate(layout.gaps, 1):
-        lower = np.array(domains[voice])
-        gap, grown = pitches[-1, :, None] - lower, mask[:, None] | 1 << CLASS[lower]
-        chordal = KIND[grown] > 0 if voice == layout.size - 1 and layout.size > 2 else _PART_OF_CHORD[grown]
+        lower = np.array(domains[voice], np.int8)
+        gap, grown = pitches[-1, :, None] - lower, mask[:, None] | BIT[lower]
+        chordal = _HAS_NAME[grown] if voice == layout.size - 1 and layout.size > 2 else _PART_OF_CHORD[grown]
         fits = np.ones(gap.shape, bool)
         for test in ((low <= gap) & (gap <= high), chordal | (not named)):
             if np.count_nonzero(fits & test) >= min(_ENOUGH, int(np.count_nonzero(fits)) // 12 + 1):
                 fits &= test
         rows, columns = (index[:: 1 + len(index) * len(lower) // (20 * _MOST)] for index in fits.nonzero())
         pitches, mask = np.vstack((pitches.take(rows, axis=1), lower[columns])), grown[rows, columns]
-    return pitches[:, :: 1 + pitches.shape[1] // _MOST]
+    return pitches[:, :: 1 + pitches.shape[1] // _MOST].astype(np.int16)
 
 
 class Pools:
@@ -166,17 +167,15 @@ class Pools:
 
     def __init__(self, prior: Weights, costs: Costs, layout: Layout) -> None:
         self._prior, self._costs, self._layout = prior, costs, layout
-        self._whole = lru_cache(maxsize=12 if layout.size <= PARTS else 3)(self._list_whole)
-        self.pool = lru_cache(maxsize=256 if layout.size <= PARTS else 64)(self._pool)
+        self._whole = lru_cache(maxsize=12 if layout.size <= PARTS else 3)(self._ranked)
+        self.pool = lru_cache(maxsize=256 if layout.size <= PARTS else 32)(self._pool)
 
     def _pool(self, tonic: int, minor: int, domains: Domains, heard_as: int = 0) -> Pool:
         """The likelier voicings within these domains; all of them, if `heard_as` a pinned chord."""
         if heard_as:
             return self.rate(tonic, minor, enumerate_voicings(self._layout, domains, named=False), heard_as)
-        rated = self._within(tonic, minor, domains)
         kept = min(_KEPT, _KEPT_PER_TOP * len(domains[0])) * _PER_VOICE ** max(0, self._layout.size - PARTS)
-        if rated.notes.shape[1] > kept:
-            rated = rated.take(np.argpartition(rated.ratings[FAULTS] - rated.ratings[PRIOR], kept)[:kept])
+        rated = self._likeliest(tonic, minor, domains, kept)
         chord, prior = rated.notes[CHORD].astype(np.intp), rated.ratings[PRIOR]
         weights = np.bincount(chord, np.exp(prior - prior.max(), dtype=float))
         rated.ratings[SHARE] = np.log(weights / weights.sum() + 1e-30).take(chord)
@@ -205,21 +204,30 @@ class Pools:
         chord = chord_number(chords.family, chords.root, chords.inversion)
         return Pool(np.vstack((pitches, mask, chord), dtype=np.int16), ratings)
 
-    def _list_whole(self, tonic: int, minor: int) -> Pool:
-        return self.rate(tonic, minor, enumerate_voicings(self._layout, self._layout.domains))
+    def _ranked(self, tonic: int, minor: int, domains: Domains) -> Pool:
+        """All the voicings, the likeliest first."""
+        pitches = enumerate_voicings(self._layout, domains)
+        starts = range(0, pitches.shape[1], _AT_ONCE)
+        parts = [self.rate(tonic, minor, pitches[:, at : at + _AT_ONCE].astype(np.intp)) for at in starts]
+        rated = Pool(*map(np.hstack, zip(*parts, strict=True)))
+        return rated.take((rated.ratings[FAULTS] - rated.ratings[PRIOR]).argsort(kind="stable"))
 
-    def _within(self, tonic: int, minor: int, domains: Domains) -> Pool:
+    def _likeliest(self, tonic: int, minor: int, domains: Domains, count: int) -> Pool:
         """Picking from the whole choir's voicings gives much the same list as rating afresh, and sooner."""
         usual = self._layout.domains
         if all(set(domain) <= set(pitches) for domain, pitches in zip(domains, usual, strict=True)):
-            whole = self._whole(tonic, minor)
+            whole = self._whole(tonic, minor, usual)
             inside = np.ones(whole.notes.shape[1], bool)
             for line, domain, pitches in zip(whole.notes[PITCHES], domains, usual, strict=True):
-                if domain != pitches:
-                    inside &= np.logical_or.reduce(line == np.array(domain, np.int16)[:, None])
-            if np.count_nonzero(inside) >= _ENOUGH:
-                return whole.take(inside.nonzero()[0])
-        return self.rate(tonic, minor, enumerate_voicings(self._layout, domains))
+                if len(domain) == 1:
+                    inside &= line == domain[0]
+                else:
+                    for pitch in set(pitches).difference(domain):
+                        inside &= line != pitch
+            if len(index := inside.nonzero()[0]) >= _ENOUGH:
+                return whole.take(index[:count])
+        ranked = self._ranked(tonic, minor, domains)
+        return ranked.take(np.arange(min(count, ranked.notes.shape[1])))
 
     def _traits(self, pitches: Array, chords: Chords, minor: int) -> Array:
         costs, size, traits = self._costs, len(pitches), np.zeros((RATINGS, pitches.shape[1]), np.float32)

@@ -8,7 +8,8 @@ import numpy as np
 
 from chimp_studio.engine.trellis import Critic, Trellis
 from chimp_studio.harmony import rules
-from chimp_studio.harmony.sonorities import Array
+from chimp_studio.harmony.sonorities import Array, holds
+from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.studio.guards import tune_guard
 from chimp_studio.models.studio.melody.demands import Demands
@@ -27,7 +28,7 @@ def _rule_costs(key: Key, pitches: Array, costs: Costs) -> Array:
     degrees, minor = (pitches[:, None] - key.home) % 12, np.array(int(key.minor))
     step = rules.MelodicStep(pitches - pitches[:, None], degrees, minor, np.True_, np.False_)
     # An accidental leads somewhere: a sharp does not slip back, and none is left by a leap.
-    foreign = ~np.isin(pitches % 12, key.scale)[:, None]
+    foreign = ~holds(mask_of(key.scale), pitches % 12)[:, None]
     sharp, leading = foreign & (degrees != (1 if key.minor else 10)), degrees == 11
     loose = (sharp & (step.step == -1)) | (foreign & ~leading & (abs(step.step) > 2))
     awkward = rules.leap.broken(step) | rules.augmented.broken(step)
@@ -40,7 +41,9 @@ def draw_pitches(network: Network, demands: Demands, rng: np.random.Generator) -
     pitches, (costs, controls, *_) = demands.pitches, demands.taste
     echoed = {at: source for at, (source, shift) in demands.linked.items() if not shift}
     notes = Notes(demands.stanza, demands.notes, demands.compass, demands.peaks, echoed)
-    scores = demands.scores[: np.flatnonzero(demands.free)[-1] + 1 + _HEARD_AFTER]
+    # The chain begins on the note before the first that is unwritten.
+    unwritten = demands.free.nonzero()[0].tolist()
+    first, scores = max(0, unwritten[0] - 1), demands.scores[: unwritten[-1] + 1 + _HEARD_AFTER]
     keys = notes.keys[: len(scores)]
     moves = {key: log_softmax(network.prior[step_cells(key, pitches[:, None], pitches)]) for key in set(keys)}
     usual = {key: np.exp(logs - _rule_costs(key, pitches, costs), dtype=float) for key, logs in moves.items()}
@@ -52,30 +55,38 @@ def draw_pitches(network: Network, demands: Demands, rng: np.random.Generator) -
     moving = np.exp(-costs["tune_restruck_syllable"] * np.eye(len(pitches)))
     for at in (at for at in demands.slurred if 0 < at < len(scores)):
         steps[at - 1] = steps[at - 1] * moving
+    given, scores = demands.given, scores[first:]
     weights = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), _FAINTEST)) * np.isfinite(scores)
-    critic = _critic(network, notes, demands, [moves[key] for key in keys])
-    guard = tune_guard(controls, pitches, len(scores), demands.given[:0], demands.given[len(scores) :])
-    return pitches[Trellis(steps, list(weights)).particles(critic, PARTICLES, rng, guard)]
+    critic = _critic(network, notes, demands, [moves[key] for key in keys], first)
+    guard = tune_guard(controls, pitches, len(scores), given[:first], given[len(keys) :])
+    path = Trellis(steps[first:], list(weights)).particles(critic, PARTICLES, rng, guard)
+    return np.concatenate((given[:first], pitches[path]))
 
 
-def _critic(network: Network, notes: Notes, demands: Demands, moves: list[Array]) -> Critic:
+def _critic(network: Network, notes: Notes, demands: Demands, moves: list[Array], skipped: int) -> Critic:
+    """For paths that begin after so many notes."""
     pitches, first, leanings = demands.pitches, int(demands.free.argmax()), demands.leanings()
     costs, temperature = demands.taste.costs, demands.taste.temperature
-    heard, standing = notes.heard[:, pitches], network.embed(notes.standing)
+    heard, standing = notes.heard[:, pitches], network.embed(notes.standing[:, skipped : len(moves)])
     offsets, closes = np.arange(0, heard.size, len(pitches)), np.flatnonzero(notes.closes)
     landmarks = np.zeros((notes.earlier.shape[1] + notes.given.shape[1] + 1, PARTICLES), np.float32)
-    past = notes.earlier.shape[1]
+    past, before = (
+        notes.earlier.shape[1],
+        np.tile(pitches.searchsorted(demands.given[:skipped]), (PARTICLES, 1)),
+    )
 
     def critic(at: int, paths: Array) -> Array | None:
-        if at < first:
+        if (at := at + skipped) < first:
             return None
+        if skipped:
+            paths = np.concatenate((before, paths), axis=1)
         if at:
             sung = heard.take(paths + offsets[:at]).T
             landmarks[:past], landmarks[-1] = sung.take(notes.earlier[at], axis=0), np.minimum.reduce(sung)
         landmarks[past:-1] = notes.given[at, :, None]
         rows, columns = notes.relations(slice(at, at + 1), landmarks, heard[at])
         chain = moves[at].take(paths[:, -1], axis=0) if at else 0
-        logits = network.logits(network.embed(rows) + standing[at], columns) + chain
+        logits = network.logits(network.embed(rows) + standing[at - skipped], columns) + chain
         factors = log_softmax(sharpened(logits, temperature, costs["tune_usual_pitch"]) + leanings[at])
         if at in demands.linked:
             source, shift = demands.linked[at]

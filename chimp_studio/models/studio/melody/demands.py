@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from chimp_studio.harmony.sonorities import Array
+from chimp_studio.harmony.sonorities import Array, holds
+from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.models.controls import Link
 from chimp_studio.models.protocol import Requests
 from chimp_studio.models.studio.constraints import as_soft, voice_cost
@@ -39,7 +40,7 @@ class Demands:
         self.stanza, self.notes, self.compass, self.taste = stanza, notes, compass, taste
         self.given = given = np.array([note.pitch for note in notes])
         self.free, singable = given == UNWRITTEN, layout_of(score.choir).domains[score.tune]
-        self.pitches = pitches = np.union1d(singable, given[~self.free])
+        self.pitches = pitches = np.array(sorted({*singable, *given[~self.free].tolist()}))
         self.peaks = np.flatnonzero(given == compass.top).tolist()
         index = {note.start: at for at, note in enumerate(notes)}
         self.linked = {
@@ -51,7 +52,7 @@ class Demands:
         words = Words(stanza, requests)
         self._important, self.slurred = words.important(notes), words.slurred(notes)
 
-        self.scores = scores = self._requested(requests, np.isin(pitches, singable))
+        self.scores = scores = self._requested(requests, (singable[0] <= pitches) & (pitches <= singable[-1]))
         scores -= costs["tune_outside"] * ((pitches < compass.low) | (pitches > compass.top))
         for at, note in enumerate(notes) if taste.closeness else ():
             if present := note_at(score.voices[score.tune], note.start):
@@ -84,7 +85,7 @@ class Demands:
         for key in set(keys):
             raised = [(key.tonic - 1) % 12] * (key.mode == "minor")
             cost = costs["tune_accidental" if key.mode in ("major", "minor") else "tune_out_of_mode"]
-            foreign[key] = ~np.isin(self.pitches % 12, [*key.scale, *raised]), cost
+            foreign[key] = ~holds(mask_of((*key.scale, *raised)), self.pitches % 12), cost
         outside, prices = (np.array(each) for each in zip(*map(foreign.__getitem__, keys), strict=True))
         adventure = np.array([controls.manner_at(note.start).adventure for note in self.notes])
         height = self.pitches.clip(*self.compass) - self.compass.low

@@ -141,5 +141,5 @@ def log_softmax(logits: Array) -> Array:
 
 def draw(logits: Array, rng: np.random.Generator) -> int:
     """An index, in proportion to exp(logits)."""
-    sums = np.exp(logits - logits.max(), dtype=float).cumsum()
+    sums = np.add.accumulate(np.exp(logits - logits[logits.argmax()], dtype=float))
     return int(sums.searchsorted(rng.random() * sums[-1], "right"))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from chimp_studio.harmony.sonorities import Array
 from chimp_studio.models.studio.melody.network import Cases, Design
-from chimp_studio.models.studio.melody.stanza import KINDS, METRES, PLACES, ROLES, TWELFTHS, TuneStanza
+from chimp_studio.models.studio.melody.stanza import KINDS, METRES, PLACES, ROLES, TWELFTHS, Time, TuneStanza
 from chimp_studio.music import QUARTER
 
 LONGEST = 4 * TWELFTHS
@@ -24,7 +24,6 @@ _LENGTHS = np.arange(1, LONGEST + 1)
 _CLASS = [0, *(1 + np.searchsorted((4, 5, 7, 9, 10, 13, 19, 25, 37), _LENGTHS, "right")).tolist()]
 _CLASSES = _CLASS[-1] + 1
 _OWED = range(-3, 10)  # notes that a line lacks to be as long as its model
-_NO_ECHO = np.zeros(LONGEST, int)
 DESIGN = Design(
     {
         "place": PLACES,
@@ -63,13 +62,12 @@ class Question(NamedTuple):
 
 def pace_of(stanza: TuneStanza, onsets: Iterable[int]) -> int:
     times = [stanza.time(tick) for tick in onsets]
-    parts = np.array([(time.place % TWELFTHS, 4 if time.compound else 6) for time in times]).T
-    if (parts[0] % parts[1] > 0).mean() > _SKIPPING:
+    off_beat = [time for time in times if time.place % TWELFTHS]
+    if sum(time.place % (4 if time.compound else 6) > 0 for time in off_beat) / len(times) > _SKIPPING:
         return PACES - 1
-    return bisect_right(_PACES, (parts[0] > 0).mean())
+    return bisect_right(_PACES, len(off_beat) / len(times))
 
 
-@cache
 def _step(beat: int) -> int:
     """The twelfths between the places of a beat: no triplets, and nothing shorter than a sixteenth."""
     steps = (2, 4) if beat % 9 == 0 else (3, 6)
@@ -82,7 +80,7 @@ class Rhythm:
     def __init__(self, stanza: TuneStanza, pace: int) -> None:
         self._stanza, self._pace = stanza, pace
         self.onsets: list[int] = []
-        self._struck = np.zeros(stanza.end - stanza.start + 1, np.intp)
+        self._struck = np.zeros(stanza.end - stanza.start + 1, np.int8)
 
     def strike(self, tick: int) -> None:
         self.onsets.append(tick)
@@ -98,8 +96,8 @@ class Rhythm:
             _CLASS[min(time.twelfths(after - before), LONGEST)] for before, after in pairwise(sung[-4:])
         ]
         third_last, second_last, last = [0, 0, 0, *lengths][-3:]
-        left, landing = time.twelfths(line.close - tick), time.twelfths(time.offset) + _LENGTHS
-        ticks = tick - time.offset + landing * time.beat // TWELFTHS
+        left, (distances, off_beat, cells, columns) = time.twelfths(line.close - tick), _lengths_from(time)
+        ticks = tick + distances
         echoed = (each - echo.lag - stanza.start for each in sung)
         strayed = sum(at >= 0 and not self._struck[at] for at in echoed) if echo.lag else 0
         inputs = {
@@ -120,18 +118,16 @@ class Rhythm:
             "second_last": second_last,
             "third_last": third_last,
         }
-        bar = time.beat * time.beats
-        views = {
-            "length": _LENGTHS - 1,
-            "landing": time.first_place + landing % time.cycle,
-            "left": np.minimum(abs(left - _LENGTHS), 2 * TWELFTHS),
-            "echo": self._as_before(ticks, echo.lag),
-            "bar": self._as_before(ticks, bar),
-            "two_bars": self._as_before(ticks, 2 * bar),
-        }
-        usual = (landing % _step(time.beat) == 0) & (ticks <= line.close) & (ticks >= tick + SHORTEST)
-        cells = np.where(usual, time.place * LONGEST - 1 + _LENGTHS, -1)
-        return Question(DESIGN.rows(inputs), DESIGN.columns(views), cells, ticks, landing % TWELFTHS > 0)
+        bar, columns = time.beat * time.beats, columns.copy()
+        columns[2] += _left_classes(left)
+        for row, lag in enumerate((echo.lag, bar, 2 * bar), 3):
+            if lag and tick >= stanza.start + lag:
+                columns[row] += _as_before(
+                    self._struck.take(ticks - (stanza.start + lag), mode="clip").tobytes()
+                )
+        return Question(
+            DESIGN.rows(inputs), columns, np.where(ticks <= line.close, cells, -1), ticks, off_beat
+        )
 
     def _owed(self, number: int, sung: int) -> int:
         """A line has about as many syllables as the one that it echoes, or else as the last but one."""
@@ -141,15 +137,35 @@ class Rhythm:
         owed = bisect_left(self.onsets, model.end) - bisect_left(self.onsets, model.start) - sung
         return min(max(owed, _OWED[0]), _OWED[-1]) - _OWED[0]
 
-    def _as_before(self, ticks: Array, lag: int) -> Array:
-        """For each tick, `lag` earlier: 0 if unknown, 1 with no onset, 2 with the next, 3 with a later."""
-        origin = self._stanza.start + lag
-        if not lag or self.onsets[-1] < origin:
-            return _NO_ECHO
-        struck = self._struck.take(ticks - origin, mode="clip")
-        classes = 1 + 2 * struck
-        classes[struck.argmax()] -= struck.max()
-        return classes
+
+@lru_cache(maxsize=512)
+def _lengths_from(time: Time) -> tuple[Array, Array, Array, Array]:
+    """For each length: its ticks, whether it ends off the beat, its cell, and its columns with no echo."""
+    landing, none = time.twelfths(time.offset) + _LENGTHS, 0 * _LENGTHS
+    distances = landing * time.beat // TWELFTHS - time.offset
+    usual = (landing % _step(time.beat) == 0) & (distances >= SHORTEST)
+    views = {"length": _LENGTHS - 1, "landing": time.first_place + landing % time.cycle}
+    columns = DESIGN.columns(dict.fromkeys(DESIGN.first_column, none) | views)
+    return (
+        distances,
+        landing % TWELFTHS > 0,
+        np.where(usual, time.place * LONGEST - 1 + _LENGTHS, -1),
+        columns,
+    )
+
+
+@lru_cache(maxsize=256)
+def _left_classes(left: int) -> Array:
+    return np.minimum(abs(left - _LENGTHS), 2 * TWELFTHS)
+
+
+@lru_cache(maxsize=512)
+def _as_before(struck: bytes) -> Array:
+    """Of the onsets some while earlier: 1 with none, 2 with the next, 3 with a later. Class 0 is unknown."""
+    onsets = np.frombuffer(struck, np.int8)
+    classes = 1 + 2 * onsets.astype(np.intp)
+    classes[onsets.argmax()] -= onsets.max()
+    return classes
 
 
 def cases(stanza: TuneStanza, onsets: list[int]) -> Iterator[Cases]:

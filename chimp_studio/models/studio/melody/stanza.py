@@ -1,7 +1,8 @@
 """The lines of a tune, and the way that the melody's networks count time in them."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,7 @@ class TuneStanza:
         self.echoes = [Echo()] * len(self.lines)
 
     def line_at(self, tick: int) -> int:
-        return max(0, bisect_right(self.lines, tick, key=lambda line: line.start) - 1)
+        return bisect_left(self.lines, (tick + 1,), 1) - 1
 
     def role(self, line: int) -> int:
         """A refrain, or the second strain of a tune, begins HALFWAY."""
@@ -75,16 +76,9 @@ class TuneStanza:
         """In eighths of the stanza."""
         return min(7, 8 * (tick - self.start) // (self.end - self.start))
 
-    def beat(self, meter: Meter) -> int:
-        slower = self.pulse and meter.bar_ticks % self.pulse == 0
-        return max(meter.pulse_ticks, self.pulse if self.pulse and slower else 0)
-
     def time(self, tick: int) -> "Time":
         bar = self.score.bar_at(tick)
-        beat = self.beat(bar.meter)
-        beats, compound = bar.meter.bar_ticks // beat, beat % 9 == 0
-        metre = 3 * compound + (0 if beats <= 2 else 1 if beats % 3 == 0 else 2)
-        return Time(beat, beats, metre, bar.offset(tick))
+        return _time(bar.meter, self.pulse, bar.offset(tick))
 
 
 class Time(NamedTuple):
@@ -109,6 +103,7 @@ class Time(NamedTuple):
         return 4 * TWELFTHS * (2 if self.compound else self.metre == 1)
 
     @property
+    @lru_cache(maxsize=1024)  # noqa: B019
     def place(self) -> int:
         return self.first_place + self.twelfths(self.offset) % self.cycle
 
@@ -119,6 +114,14 @@ class Time(NamedTuple):
 
     def twelfths(self, ticks: int) -> int:
         return TWELFTHS * ticks // self.beat
+
+
+@lru_cache(maxsize=1024)
+def _time(meter: Meter, pulse: int | None, offset: int) -> Time:
+    beat = max(meter.pulse_ticks, pulse if pulse and meter.bar_ticks % pulse == 0 else 0)
+    beats, compound = meter.bar_ticks // beat, beat % 9 == 0
+    metre = 3 * compound + (0 if beats <= 2 else 1 if beats % 3 == 0 else 2)
+    return Time(beat, beats, metre, offset)
 
 
 def lines_of(score: Score, start: int, end: int) -> list[TuneLine]:

@@ -79,7 +79,7 @@ class Timing:
         # A note that would run past the stop ends there.
         late = question.ticks >= stop
         usable = (question.cells >= 0) & (late | (question.ticks <= stop - SHORTEST))
-        if not usable.any():
+        if not np.count_nonzero(usable):
             return stop
         logits = np.where(usable, logits + self._leanings(tick, question, late), -np.inf)
         return min(stop, int(question.ticks[draw(logits, rng)]))
@@ -92,13 +92,12 @@ class Timing:
             if ornament < 0
             else costs["tune_florid"]
         )
-        gain = ornament * effect * question.off_beat
+        gain = ornament * effect * question.off_beat if ornament else 0
         if self._words.under(tick):
             gain = gain - np.where(question.off_beat, costs["tune_slur"], costs["tune_melisma"])
         time = self._stanza.time(tick)
-        long = question.ticks - tick >= time.beat * (1 if time.compound else 3)
-        gain = gain - costs["tune_long_note"] * long
-        gain = np.where(late, 0, gain)
+        long = question.ticks >= tick + time.beat * (1 if time.compound else 3)
+        gain = np.where(late, 0.0, np.where(long, gain - costs["tune_long_note"], gain))
         if closeness > 0 and (present := note_at(score.voices[score.tune], tick)):
             gain += closeness * (question.ticks == present.end)
         return gain
