@@ -11,7 +11,7 @@ from chimp_studio.harmony.vocabulary import EVERY_CLASS, transposed
 from chimp_studio.models.controls import Ban, Controls, Link
 from chimp_studio.models.protocol import REQUESTED, PinnedChord, SoftConstraint
 from chimp_studio.models.studio.style_file import style_of
-from chimp_studio.music import PITCHES, REST, Line, Note, Region, Score, overlay, within
+from chimp_studio.music import FOREVER, PITCHES, REST, Line, Note, Region, Score, overlay, within
 from chimp_studio.music.note import gaps, splice
 
 # In a rearrangement: dearer than the ordinary rules, but not than a leap that is hard to sing.
@@ -44,16 +44,19 @@ class LinkedRequests:
             for link in segments.links_from(*part, voice)
         )
 
-    def fixed(self, region: Region) -> list[Line]:
+    def fixed(self, region: Region, span: tuple[int, int] = (0, FOREVER)) -> list[Line]:
         start, end, voices = region
-        fixed, incoming = list(self.score.voices), self._incoming(start, end)
+        fixed, incoming = [within(line, *span) for line in self.score.voices], self._incoming(start, end)
         for voice in voices:
             line = fixed[voice]
             kept = self._pins(voice, start, end, incoming)
-            for span in within(self.settled[voice], start, end):
-                first, last = max(start, span.start), min(end, span.end)
+            for part in within(self.settled[voice], start, end) if self.settled[voice] else ():
+                first, last = max(start, part.start), min(end, part.end)
                 settled = (note.clipped(first, last) for note in within(line, first, last) if not note.pinned)
                 kept = overlay(kept, settled)
+            if not kept:
+                fixed[voice] = splice(line, start, end, ())
+                continue
             crossing = [note for note in kept[:1] + kept[-1:] if note.start < start or note.end > end]
             fixed[voice] = overlay(splice(line, start, end, (n.clipped(start, end) for n in kept)), crossing)
         return fixed

@@ -4,21 +4,49 @@ from functools import lru_cache
 
 from chimp_studio.compose.unmet import unmet_chords, unmet_controls, with_cause
 from chimp_studio.harmony.analysis.closes import cadence_of
-from chimp_studio.harmony.analysis.harmonies import harmonies, named
-from chimp_studio.harmony.faults import STRETCH, find_faults, out_of_range
+from chimp_studio.harmony.analysis.harmonies import harmonies, harmonies_between, named
+from chimp_studio.harmony.faults import STRETCH, faults_in_bars, out_of_range
 from chimp_studio.harmony.figured import unmet_figures
 from chimp_studio.harmony.findings import Fault, Review
-from chimp_studio.harmony.marks import DEFAULT_RULES
+from chimp_studio.harmony.marks import DEFAULT_RULES, parse_rules
 from chimp_studio.harmony.slices import excerpt
+from chimp_studio.harmony.stretches import StretchCache
 from chimp_studio.models.controls import Controls
 from chimp_studio.music import Score, bar_index
+from chimp_studio.music.score import marks_between
+
+_MARGIN = 4  # bars; as far back as a cadence's first chord, or the last naming of a key, is looked for
+_reviewed = StretchCache[Review](_MARGIN)
 
 
 def review(score: Score, controls: Controls, rule_set: str = DEFAULT_RULES, stretch: int = STRETCH) -> Review:
-    found = harmonies(score)
-    faults = [*find_faults(score, rule_set, found, stretch), *_unmet(score, controls, stretch)]
-    cadences = {phrase.tick: cadence_of(score, found, phrase) for phrase in score.phrases}
-    return Review(named(found), cadences, _in_order(faults))
+    found, choice = harmonies(score), parse_rules(rule_set)
+
+    def reviewed(first: int) -> Review:
+        bars, around = (
+            score.bars[first : first + stretch],
+            score.bars[max(0, first - _MARGIN) : first + stretch + _MARGIN],
+        )
+        start, end, near = (
+            bars[0].start,
+            bars[-1].end,
+            harmonies_between(found, around[0].start, around[-1].end),
+        )
+        return Review(
+            list(marks_between(named(near), start, end)),
+            {
+                phrase.tick: cadence_of(score, near, phrase)
+                for phrase in marks_between(score.phrases, start, end)
+            },
+            faults_in_bars(score, found, choice, first, first + stretch),
+        )
+
+    chords, cadences, faults = [], {}, []
+    for part in _reviewed.results(score, stretch, reviewed, found, choice):
+        chords += part.chords
+        cadences |= part.cadences
+        faults += part.faults
+    return Review(chords, cadences, _in_order([*faults, *_unmet(score, controls, stretch)]))
 
 
 def unmet_requests(score: Score, controls: Controls) -> list[Fault]:

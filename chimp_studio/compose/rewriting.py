@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import is_not
 
 import numpy as np
 
@@ -126,7 +127,7 @@ def _with_repeat(score: Score, link: Link) -> Score:
         )
         if new != old:
             first, last = index_range(line, there.start, there.end)
-            voices[voice] = line[:first] + repeat + line[last:]
+            voices[voice] = _with_slice(line, first, last, repeat)
     same = all(new is old for new, old in zip(voices, score.voices, strict=True))
     return score if same else _respelled(score.with_voices(voices), score, there)
 
@@ -141,9 +142,16 @@ def _with_draft(score: Score, draft: Draft) -> Score:
         line = _struck_at(
             _rejoined(overlay(line, within(draft.fixed[voice], start, end)), old, start, end), syllables
         )
-        if line != old:
-            voices[voice] = voices[voice][:first] + line + voices[voice][last:]
+        known = {note[:4]: note for note in old}
+        if (line := tuple([known.get(note[:4], note) for note in line])) != old:
+            voices[voice] = _with_slice(voices[voice], first, last, line)
     return _respelled(score.with_voices(voices), score, draft.region)
+
+
+def _with_slice(line: Line, first: int, last: int, notes: Line) -> Line:
+    changed = list(line)
+    changed[first:last] = notes
+    return tuple(changed)
 
 
 def _struck_at(line: Line, syllables: list[int]) -> Line:
@@ -176,7 +184,10 @@ def _respelled(score: Score, former: Score, region: Region) -> Score:
         # Under a pinned chord, even an old note takes the chord's spelling.
         known = {note[:4]: note for note in before if note.pinned or not score.chord_pin_at(note.start)}
         notes = tuple([known.get(note[:4]) or _spelled(score, voice, note) for note in line[first:last]])
-        voices[voice] = former.voices[voice] if notes == before else line[:first] + notes + line[last:]
+        if notes == before:
+            voices[voice] = former.voices[voice]
+        elif any(map(is_not, notes, line[first:last])):
+            voices[voice] = _with_slice(line, first, last, notes)
     return score.with_voices(voices)
 
 

@@ -12,12 +12,12 @@ from chimp_studio.compose.repair import Repair
 from chimp_studio.compose.rewriting import Rewriter
 from chimp_studio.models.collection import corpus_of
 from chimp_studio.models.controls import Controls
+from chimp_studio.models.protocol import LONG_GAP
 from chimp_studio.models.registry import model_for
 from chimp_studio.music import QUARTER, REST, Note, Region, Score, within
 from chimp_studio.music.note import gaps
 from chimp_studio.music.score import merged
 
-_LONG_GAP = 4 * QUARTER  # from here on, silence is filled by a take and not by a mending
 _LONG_EDIT = 64 * QUARTER  # mended at once
 # What keeping a note is worth, in nats, at the slider's ends: nearly all stay, or hardly any by chance.
 _CLOSEST, _FARTHEST = 4.0, 1.5
@@ -109,10 +109,10 @@ def _inside(score: Score, region: Region) -> Region:
 
 
 def _long_gaps(score: Score, region: Region) -> list[Region]:
-    """Stretches with no notes to stay close to, each with the voices that are missing from it."""
+    """Silences too long for a mending, which can fill a bar; each with the voices missing from it."""
     return merged(
         Region(gap.start, gap.end, (voice,))
         for voice, line in enumerate(score.voices)
         for gap in gaps(line, region.start, region.end)
-        if gap.duration >= _LONG_GAP
+        if gap.duration >= LONG_GAP and gap.duration > score.bar_at(gap.start).duration
     )

@@ -19,7 +19,17 @@ def pack(scores: dict[str, Score]) -> bytes:
 @cache
 def bach() -> dict[str, Score]:
     """The chorales by their names in music21, such as "bwv304"."""
-    return msgspec.json.decode(gzip.decompress(resource(BACH_FILE).read_bytes()), type=dict[str, Score])
+    return {name: bach_chorale(name) for name in bach_texts()}
+
+
+def bach_chorale(name: str) -> Score:
+    """One of them, for a fifth of the memory that all would take."""
+    return msgspec.json.decode(bach_texts()[name], type=Score)
+
+
+@cache
+def bach_texts() -> dict[str, msgspec.Raw]:
+    return msgspec.json.decode(gzip.decompress(resource(BACH_FILE).read_bytes()), type=dict[str, msgspec.Raw])
 
 
 def tune_families(scores: dict[str, Score]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +66,7 @@ class Collections(tuple[Collection, ...]):
             _screen(collection, limits)
 
     def source(self, copy: Copy) -> Score:
-        return next(each for each in self if each.name == copy.collection).scores[copy.source]
+        return next(each for each in self if each.name == copy.collection).piece(copy.source)
 
 
 class Excess(NamedTuple):
@@ -146,17 +147,10 @@ def find_copies(
 
     The shortest run of chords that is then reported is in proportion to the limits.
     """
-    excerpt, kept = Excerpt(score), list[_Match]()
-    for comparison in COMPARISONS:
-        matches = [
-            match for each in corpus for match in _matches(excerpt, each, comparison, limits, shortest)
-        ]
-        for match in sorted(matches, key=lambda match: (not match.over_limit, match.chance)):
-            _keep(match, kept)
-    return sorted(map(_described, kept), key=lambda copy: (copy.start, -copy.end))
+    return reported(all_matches(Excerpt(score), corpus, limits, shortest))
 
 
-class _Match(NamedTuple):
+class Match(NamedTuple):
     """`spans` has one for each group of voices that copies the same passage."""
 
     comparison: Comparison
@@ -173,21 +167,76 @@ class _Match(NamedTuple):
     def source(self) -> str:
         return self.collection.owner(self.comparison.view, self.spans[0].source)[0]
 
-    def covers(self, other: "_Match") -> bool:
+    def covers(self, other: "Match") -> bool:
         shared = min(self.end, other.end) - max(self.start, other.start)
         return shared >= _MOSTLY * (other.end - other.start) and self.over_limit >= other.over_limit
 
-    def says(self, other: "_Match") -> bool:
+    def says(self, other: "Match") -> bool:
         """A tune is worth naming though its harmony is copied too, and for each collection that has it."""
         if other.comparison.kind == "melody" != self.comparison.kind:
             return False
         elsewhere = other.comparison == MELODY and other.collection is not self.collection
         return other.voices <= self.voices and self.covers(other) and not elsewhere
 
-    def joins(self, other: "_Match") -> bool:
+    def joins(self, other: "Match") -> bool:
         """Whether they are two choices of three voices from one copied passage."""
         alike = self.comparison.kind == "trio" and self[:2] == other[:2] and self.source == other.source
         return alike and self.covers(other) and other.covers(self)
+
+
+def all_matches(
+    excerpt: Excerpt, corpus: Collections, limits: CopyLimits, shortest: int | None
+) -> list[Match]:
+    return [
+        match
+        for comparison in COMPARISONS
+        for collection in corpus
+        for match in _matches(excerpt, collection, comparison, limits, shortest)
+    ]
+
+
+def has_room(excerpt: Excerpt, corpus: Collections, limits: CopyLimits, start: int, end: int) -> bool:
+    """Whether the excerpt holds the whole of every run up to a limit that touches these ticks."""
+    score, longest = excerpt.score, max(each.limit(limits, c.name) for each in COMPARISONS for c in corpus)
+    if excerpt.start == 0 and excerpt.end == score.length:
+        return True
+    for comparison in COMPARISONS:
+        moves = _moves(excerpt, comparison)
+        groups = len(moves.groups) if not comparison.unornamented else 1
+        sides = [moves.starts < start] * (excerpt.start > 0) + [moves.starts > end] * (
+            excerpt.end < score.length
+        )
+        if any(np.count_nonzero(np.bincount(moves.group[side]) > longest + 2) < groups for side in sides):
+            return False
+    return len(excerpt.voices) == len(score.voices)
+
+
+def reported(matches: list[Match]) -> list[Copy]:
+    """In order of time, with one for each passage where several say the same."""
+    passages: list[list[Match]] = []
+    end = -1
+    for match in sorted(matches, key=attrgetter("start")):
+        if match.start >= end:
+            passages.append([])
+        passages[-1].append(match)
+        end = max(end, match.end)
+    return [copy for passage in passages for copy in _reported(tuple(passage))]
+
+
+@lru_cache(maxsize=512)
+def _reported(overlapping: tuple[Match, ...]) -> list[Copy]:
+    kept: list[Match] = []
+    for match in sorted(
+        overlapping,
+        key=lambda each: (
+            COMPARISONS.index(each.comparison),
+            not each.over_limit,
+            each.chance,
+            sorted(each.voices),
+        ),
+    ):
+        _keep(match, kept)
+    return sorted(map(_described, kept), key=lambda copy: (copy.start, -copy.end))
 
 
 def _moves(excerpt: Excerpt, comparison: Comparison) -> Moves:
@@ -216,7 +265,7 @@ def _chances(spans: list[Span], codes: Array, comparison: Comparison, collection
 
 def _matches(
     excerpt: Excerpt, collection: Collection, comparison: Comparison, limits: CopyLimits, shortest: int | None
-) -> Iterator[_Match]:
+) -> Iterator[Match]:
     (moves, codes), limit = _read(excerpt, comparison), comparison.limit(limits, collection.name)
     least, listed = limit + 1, bool(shortest and comparison.plain)
     if shortest and listed:
@@ -230,10 +279,10 @@ def _matches(
             first, last = span.start - 1, span.start + span.length - 1
             start, end = excerpt.span(moves, first, last)
             pinned, voices = not moves.free[first : last + 1].any(), frozenset(moves.voices(first))
-            yield _Match(comparison, collection, (span,), start, end, voices, chance, over_limit, pinned)
+            yield Match(comparison, collection, (span,), start, end, voices, chance, over_limit, pinned)
 
 
-def _keep(match: _Match, kept: list[_Match]) -> None:
+def _keep(match: Match, kept: list[Match]) -> None:
     """Add a match, unless one that was found already says as much, or can be made to."""
     for place, other in enumerate(kept):
         if other.says(match):
@@ -245,12 +294,12 @@ def _keep(match: _Match, kept: list[_Match]) -> None:
     kept.append(match)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _source(collection: Collection, name: str) -> Excerpt:
-    return Excerpt(collection.scores[name])
+    return Excerpt(collection.piece(name))
 
 
-def _described(match: _Match) -> Copy:
+def _described(match: Match) -> Copy:
     collection, view, span = match.collection, match.comparison.view, match.spans[0]
     excerpt, groups = (
         _source(collection, match.source),

@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -16,34 +16,35 @@ from chimp_studio.engine.suffixes import END, UNKNOWN, SuffixArray
 from chimp_studio.errors import InputError
 from chimp_studio.music import Score
 
-Scores = Callable[[], Mapping[str, Score]]  # called only once a copy has been found
+Pieces = Callable[[str], Score]  # by name
 
 
 class Collection:
     """`arrays` has the names of the pieces, and for each view the moves, their order, and their owners."""
 
-    def __init__(self, name: str, arrays: dict[str, Array], scores: Scores | None = None) -> None:
-        self.name, self._arrays, self._scores = name, arrays, scores
+    def __init__(self, name: str, arrays: dict[str, Array], pieces: Pieces | None = None) -> None:
+        self.name, self._arrays, self._pieces = name, arrays, pieces
         self._suffixes: dict[str, SuffixArray] = {}
 
     @classmethod
     def of(cls, name: str, scores: Mapping[str, Score]) -> "Collection":
-        return cls(name, index(scores), lambda: scores)
+        return cls(name, index(scores), scores.__getitem__)
 
     @classmethod
-    def read(cls, name: str, path: Path, scores: Scores | None = None) -> "Collection":
-        """`scores` is for a file that was packed without them."""
+    def read(cls, name: str, path: Path, pieces: Pieces | None = None) -> "Collection":
+        """`pieces` is for a file that was packed without them."""
         try:
             with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-                return cls(name, dict(arrays), scores)
+                return cls(name, dict(arrays), pieces)
         except (ValueError, EOFError, zipfile.BadZipFile) as error:
             raise InputError(f"The index {path} is damaged; delete it and add those tunes again.") from error
 
-    @cached_property
-    def scores(self) -> Mapping[str, Score]:
-        if self._scores:
-            return self._scores()
-        return _PackedScores(self.names, self._arrays["scores"], self._arrays["bounds"])
+    def piece(self, name: str) -> Score:
+        """Thousands of pieces would fill the memory, so each is unpacked only when it is asked for."""
+        if self._pieces:
+            return self._pieces(name)
+        start, end = self._arrays["bounds"][self.names.index(name) :][:2]
+        return msgspec.json.decode(zlib.decompress(self._arrays["scores"][start:end].data), type=Score)
 
     @cached_property
     def names(self) -> list[str]:
@@ -106,20 +107,3 @@ def packed(scores: Mapping[str, Score], with_scores: bool = True) -> bytes:
         arrays["bounds"] = offsets(np.array([*map(len, pieces)], np.intp))
     np.savez(file, allow_pickle=False, **arrays)
     return file.getvalue()
-
-
-class _PackedScores(Mapping[str, Score]):
-    """Thousands of pieces would fill the memory, so each is unpacked only when it is asked for."""
-
-    def __init__(self, names: list[str], data: Array, bounds: Array) -> None:
-        self._numbers, self._data, self._bounds = {name: at for at, name in enumerate(names)}, data, bounds
-
-    def __getitem__(self, name: str) -> Score:
-        start, end = self._bounds[self._numbers[name] :][:2]
-        return msgspec.json.decode(zlib.decompress(self._data[start:end].data), type=Score)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._numbers)
-
-    def __len__(self) -> int:
-        return len(self._numbers)

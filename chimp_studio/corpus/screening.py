@@ -1,7 +1,7 @@
 """A Bloom filter of a collection's runs, which rules out a copy in nearly every passage with one look-up."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -11,12 +11,10 @@ _BASE = 0x9E3779B97F4A7C15  # of a polynomial hash; any odd number with no patte
 _BITS_A_RUN, _PATTERN_BITS = 6, 12  # with a word for every two runs, one run in a thousand passes by chance
 
 
+@cache
 def _patterns() -> Array:
     bits = np.random.default_rng(0).integers(64, size=(_BITS_A_RUN, 1 << _PATTERN_BITS), dtype=np.uint64)
     return np.bitwise_or.reduce(np.uint64(1) << bits)
-
-
-_PATTERNS = _patterns()
 
 
 @lru_cache(maxsize=3)
@@ -53,4 +51,6 @@ class RunFilter:
 
     def _places(self, hashes: Array) -> tuple[Array, Array]:
         # Only the high bits are well mixed. A negative place counts from the end.
-        return hashes >> self._shift, _PATTERNS[hashes >> self._shift - _PATTERN_BITS & len(_PATTERNS) - 1]
+        return hashes >> self._shift, _patterns()[
+            hashes >> self._shift - _PATTERN_BITS & (1 << _PATTERN_BITS) - 1
+        ]

@@ -138,8 +138,8 @@ class Excerpt:
     """The notes of a score between two ticks. Rests are passed over, as if the note before went on."""
 
     def __init__(self, score: Score, start: int = 0, end: int | None = None) -> None:
-        self.score, self._start, self._end = score, max(0, start), score.length if end is None else end
-        lines = [within(line, self._start, self._end) for line in score.voices]
+        self.score, self.start, self.end = score, max(0, start), score.length if end is None else end
+        lines = [within(line, self.start, self.end) for line in score.voices]
         notes = NoteArrays(lines)
         if not all(lines) or np.count_nonzero(notes.pitches == REST):
             lines = [tuple([note for note in line if note.pitch != REST]) for line in lines]
@@ -241,10 +241,10 @@ class Excerpt:
     @cached_property
     def _beats(self) -> Array:
         bars, ticks = self.score.bars, list[int]()
-        for bar in bars[bar_index(bars, self._start) : bar_index(bars, self._end - 1) + 1]:
+        for bar in bars[bar_index(bars, self.start) : bar_index(bars, self.end - 1) + 1]:
             ticks += bar.grid(bar.meter.beat_ticks)
         first = min((line[0].start for line in self.lines.values()), default=FOREVER)
-        return integers(ticks[bisect_left(ticks, first) : bisect_left(ticks, self._end)])
+        return integers(ticks[bisect_left(ticks, first) : bisect_left(ticks, self.end)])
 
     @cached_property
     def _read(self) -> tuple[Array, Array, Array]:
@@ -253,7 +253,7 @@ class Excerpt:
         ticks[0], ticks[1, :-1], ticks[1, -1:] = (
             self._beats,
             self._beats[1:] - 1,
-            min(self._end, self.score.length) - 1,
+            min(self.end, self.score.length) - 1,
         )
         notes = self._notes.latest(ticks)
         return ticks, self._notes.pitches[notes], notes

@@ -37,14 +37,18 @@ def find_faults(
 ) -> list[Fault]:
     """In order of time. The model's own notes follow its style, so of them only parallels are marked."""
     choice, found = parse_rules(rule_set), harmonies(score) if found is None else found
-    faults: list[Fault] = []
-    for first in range(0, len(score.bars), stretch):
-        part, bars = excerpt(score, first - 1, first + stretch + 1), score.bars[first : first + stretch]
-        chords = harmonies_between(found, part.bars[0].start, part.length)
-        faults += _marked(
-            part, chords, range(bars[0].start, bars[-1].end), choice, part.length == score.length
-        )
-    return faults
+    firsts = range(0, len(score.bars), stretch)
+    return [
+        fault for first in firsts for fault in faults_in_bars(score, found, choice, first, first + stretch)
+    ]
+
+
+def faults_in_bars(
+    score: Score, found: Sequence[Harmony], choice: RuleChoice, first: int, after: int
+) -> list[Fault]:
+    part, bars = excerpt(score, first - 1, after + 1), score.bars[first:after]
+    chords = harmonies_between(found, part.bars[0].start, part.length)
+    return _marked(part, chords, range(bars[0].start, bars[-1].end), choice, part.length == score.length)
 
 
 @lru_cache(maxsize=512)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
-from chimp_studio.corpus.bach import bach
+from chimp_studio.corpus.bach import bach_chorale
 from chimp_studio.corpus.catalogue import BACH, HYMNS, OPTIONAL, STYLE, index_path
 from chimp_studio.corpus.copies import Collections
 from chimp_studio.corpus.index import Collection
@@ -16,7 +16,7 @@ from chimp_studio.models.studio.style_file import own_style
 
 @cache
 def _bach() -> Collection:
-    return Collection.read(BACH, index_path(BACH), bach)
+    return Collection.read(BACH, index_path(BACH), bach_chorale)
 
 
 @lru_cache(maxsize=1)

@@ -7,9 +7,10 @@ import numpy as np
 
 from chimp_studio.harmony.cadences import ChordPattern
 from chimp_studio.models.controls import Ban, Link
-from chimp_studio.music import Line, Note, Region, Score
+from chimp_studio.music import FOREVER, QUARTER, Line, Note, Region, Score
 
 REQUESTED = 60.0  # the cost of missing a chord or cadence that the musician asked for: more than any rule's
+LONG_GAP = 4 * QUARTER  # from here on, silence is filled with new music and not by stretching the old
 
 
 class PinnedChord(NamedTuple):
@@ -36,8 +37,8 @@ class SoftConstraint(NamedTuple):
 class Requests(Protocol):
     """All that is asked between two ticks, whether it was asked there or at the other end of a link."""
 
-    def fixed(self, region: Region) -> list[Line]:
-        """The notes that must stay: all those outside the region, and the pins in it."""
+    def fixed(self, region: Region, span: tuple[int, int] = (0, FOREVER)) -> list[Line]:
+        """The notes that must stay, within a `span` round the region: all outside it, and the pins in it."""
 
     def bans(self, start: int, end: int) -> list[Ban]: ...
 

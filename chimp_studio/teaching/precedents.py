@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimp_studio.corpus.bach import bach
+from chimp_studio.corpus.bach import bach, bach_chorale, bach_texts
 from chimp_studio.files import resource
 from chimp_studio.harmony.analysis.chain import FORMS, codes_of
 from chimp_studio.harmony.analysis.harmonies import Harmony, harmonies, harmony_at
@@ -105,11 +105,11 @@ def successions(mode: str) -> Array:
 
 def precedents(beat: Beat, top: int | None, most: int) -> Iterator[Precedent]:
     """In different chorales, the likest first. Each shares the chord and at least one of its neighbours."""
-    rows, names, seen = usage(beat.label.key.mode), list(bach()), set()
+    rows, names, seen = usage(beat.label.key.mode), list(bach_texts()), set()
     before, after = rows.before == code_of(beat.before), rows.after == code_of(beat.after)
     likeness = (2 * before + 2 * after + (rows.top == top)) * (rows.chord == code_of(beat.label))
     for at in np.argsort(-likeness, kind="stable")[: np.count_nonzero(likeness > 1)].tolist():
-        score = bach()[name := names[rows.piece[at]]]
+        score = bach_chorale(name := names[rows.piece[at]])
         if score.title not in seen:
             seen.add(score.title)
             codes = (int(column[at]) for column in (rows.before, rows.chord, rows.after))

@@ -102,7 +102,8 @@ def test_with_no_network_the_archives_can_come_from_a_folder(run, monkeypatch, t
 def test_the_folk_tunes_are_indexed_once_when_asked_for(run, monkeypatch, tmp_path):
     only_a_few_folk_tunes(monkeypatch)
     assert "Indexing" in run("check", "mine.abc", "--against", "folk")[2]
-    reel = next(iter(corpus_of(Controls(), ["folk"])[1].scores.values()))
+    folk = corpus_of(Controls(), ["folk"])[1]
+    reel = folk.piece(folk.names[0])
     formats.write(Project(replace(reel, title="Mine")), tmp_path / "reel.chimp")
     status, out, err = run("check", "reel.chimp")
     assert status == 1 and "Nottingham" in out and "(14 from a folk tune)" in out and not err

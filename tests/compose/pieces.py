@@ -1,21 +1,36 @@
 """Small pieces and random pins for the tests and benchmarks of the chorale models."""
 
 from dataclasses import replace
+from functools import cache
+from operator import add
 
 from chimp_studio.compose.plan import blank
 from chimp_studio.compose.takes import compose
+from chimp_studio.corpus.bach import bach
 from chimp_studio.corpus.copies import find_copies
 from chimp_studio.models.collection import corpus_of
 from chimp_studio.models.controls import Controls
-from chimp_studio.music import QUARTER, REST, SATB, Key, Meter, Note, overlay, parse_pitch
+from chimp_studio.music import QUARTER, REST, SATB, Key, Meter, Note, Score, lay_bars, overlay, parse_pitch
 
 
 def frame(bars=4, key="C major", time="4/4", **more):
     return blank(Key.parse(key), Meter.parse(time), bars, **more)[0]
 
 
+@cache
 def piece(bars=4, key="C major", time="4/4", **controls):
     return compose(frame(bars, key, time), Controls(**controls))
+
+
+def medley(count):
+    """Chorales of Bach's, end to end."""
+    voices, phrases, start = [()] * 4, (), 0
+    for score in list(bach().values())[:count]:
+        later = (tuple(note._replace(start=note.start + start) for note in each) for each in score.voices)
+        voices = [*map(add, voices, later)]
+        phrases += tuple(phrase._replace(tick=phrase.tick + start) for phrase in score.phrases)
+        start += score.length
+    return Score(lay_bars(Meter(), start), tuple(voices), phrases=phrases)
 
 
 def copies_in(score, controls, **more):

@@ -8,6 +8,7 @@ from chimp_studio.corpus.bach import bach
 from chimp_studio.harmony.faults import find_faults
 from chimp_studio.models.controls import Controls
 from chimp_studio.music import CADENCES, REST, ChordPin
+from tests.compose.pieces import medley, pinned, random_pins
 
 
 def spoiled(score, rng):
@@ -36,3 +37,13 @@ def test_a_review_by_stretches_equals_one_of_the_whole(seed):
             assert by_stretches == review(score, controls, stretch=len(score.bars))
             assert set(by_stretches.cadences) == {each.tick for each in score.phrases}
             assert set(by_stretches.faults) >= set(find_faults(score))
+
+
+def test_a_review_after_each_edit_equals_a_fresh_one():
+    rng, score = Random(0), medley(4)
+    for _ in range(10):
+        review(score, Controls())
+        score = pinned(score, *random_pins(rng, score, True, 1))
+        followed = review(score, Controls())
+        # With another title nothing is kept but what is looked up by its notes.
+        assert followed == review(replace(score, title="Another"), Controls())

@@ -117,7 +117,7 @@ def test_a_collection_reads_back_and_a_damaged_one_says_so(tmp_path):
     scores, path = dict(list(bach().items())[:3]), tmp_path / "index.npz"
     path.write_bytes(data := packed(scores))
     kept = Collection.read("hymns", path)
-    assert dict(kept.scores) == scores
+    assert {name: kept.piece(name) for name in kept.names} == scores
     assert len(kept.suffixes(TUNE)) == sum(len(score.voices[0]) for score in scores.values())
     for damaged in (b"", data[:5000], data[:500] + b"?" * 100 + data[600:]):
         path.write_bytes(damaged)

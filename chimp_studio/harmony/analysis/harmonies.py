@@ -12,6 +12,7 @@ from chimp_studio.harmony.analysis.features import Moments
 from chimp_studio.harmony.analysis.labels import AUGMENTED_SIXTHS, Label, key_label
 from chimp_studio.harmony.findings import ChordName
 from chimp_studio.harmony.slices import Slices, excerpt
+from chimp_studio.harmony.stretches import StretchCache
 from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.music import Key, Score
 
@@ -32,18 +33,22 @@ class Harmony(NamedTuple):
         return self.tick + self.duration
 
 
+_analysed = StretchCache[list[Harmony]](_MARGIN)
+
+
 def harmonies(score: Score) -> list[Harmony]:
     """The chords wherever two voices or more sound."""
     found: list[Harmony] = []
     size = _WHOLE if len(score.bars) <= _WHOLE else _STRETCH
-    for first in range(0, len(score.bars), size):
+
+    def analysed(first: int) -> list[Harmony]:
         bars = score.bars[first : first + size]
         part = replace(excerpt(score, first - _MARGIN, first + size + _MARGIN), figures=())
-        for index, harmony in enumerate(_stretch(part, range(bars[0].start, bars[-1].end))):
-            if index:
-                found.append(harmony)
-            else:
-                _add(found, harmony, score)
+        return _stretch(part, range(bars[0].start, bars[-1].end))
+
+    for stretch in filter(None, _analysed.results(score, size, analysed)):
+        _add(found, stretch[0], score)
+        found += stretch[1:]
     return found
 
 

@@ -1,5 +1,6 @@
 """The hidden layer: a shortlist of voicings for each beat, and the exact chain over them."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from operator import contains
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from chimp_studio.harmony.sonorities import BIT, KIND, Array, masks
 from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.protocol import REQUESTED, PinnedChord, SoftConstraint
-from chimp_studio.models.studio import lattice, moves, penalties, voicings
+from chimp_studio.models.studio import moves, penalties, voicings
 from chimp_studio.models.studio.constraints import BeatConstraints, voice_cost
 from chimp_studio.models.studio.grid import Grid
 from chimp_studio.models.studio.lattice import Lattice
@@ -57,7 +58,7 @@ class ChordChain:
 
     def reweigh(self, chain: Weights) -> None:
         self.moves = cache(lambda share: moves.expand(chain, self._costs, share if self._strict else None))
-        self._weights = Weights(lattice.SHAPES, chain.vector.copy())
+        self._weights = chain
 
     def shortlists(
         self,
@@ -131,11 +132,13 @@ class ChordChain:
     def trellis(self, found: Lattice, unary: Array, constraints: BeatConstraints) -> Trellis:
         return trellis_of(*self._log_scores(found, unary, constraints))
 
-    def likeliest(self, found: Lattice, unary: Array, constraints: BeatConstraints) -> Array:
-        (steps, scores), (first, last) = (
-            self._log_scores(found, unary, constraints),
-            found.changeable().indices(len(found.grid))[:2],
-        )
+    def likeliest(
+        self, found: Lattice, unary: Array, constraints: BeatConstraints, extra: Sequence[Array] = ()
+    ) -> Array:
+        """`extra` may have further scores for each step."""
+        steps, scores = self._log_scores(found, unary, constraints)
+        steps = [*map(np.add, steps, extra)] if extra else steps
+        first, last, _ = found.changeable().indices(len(scores))
         path = np.zeros(len(scores), np.intp)
         path[first : last + 1] = best_path(steps[first:last], scores[first : last + 1])
         return path

@@ -1,7 +1,7 @@
 """What a chain of single steps cannot hear: how each line and the harmony move over three or four beats."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -69,10 +69,26 @@ def path_features(path: Lattice) -> Features:
     yield from _false_relations(minor, breaths // 2, chords.degrees[:, 1:-1], steps)
 
 
-def critic_of(weights: Weights, found: Lattice, false_relation: float = 0.0) -> Critic:
-    """`false_relation` is that rule's cost, on top of what was learned."""
+def _charged(weights: Weights, false_relation: float) -> Weights:
     weights = Weights(SHAPES, weights.vector.copy())
     weights.tables["false_relation"][..., 1] -= false_relation
+    return weights
+
+
+def step_scores(weights: Weights, found: Lattice, false_relation: float) -> list[Array]:
+    """The one feature that hears only two beats, for every step; so the likeliest path can weigh it too."""
+    weights, grid, pitches, scores = _charged(weights, false_relation), found.grid, found.pitches, []
+    for beat, (here, there) in enumerate(pairwise(found.parts), 1):
+        degrees, steps = found.chords.degrees[:, here, None], pitches[:, None, there] - pitches[:, here, None]
+        scores.append(
+            weights.score(_false_relations(grid.minor[beat], int(grid.breath[beat - 1]), degrees, steps), 2)
+        )
+    return scores
+
+
+def critic_of(weights: Weights, found: Lattice, false_relation: float = 0.0) -> Critic:
+    """`false_relation` is that rule's cost, on top of what was learned."""
+    weights = _charged(weights, false_relation)
     grid, chords, voices = found.grid, found.chords, found.layout.size
     # Both tables of the lines as one, whose last axis is the step to come.
     lines = weights.score(_line_features(*np.indices(_LINES, sparse=True)), len(_LINES))

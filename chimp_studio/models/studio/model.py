@@ -8,7 +8,7 @@ import numpy as np
 from chimp_studio.harmony.sonorities import FAMILY, KIND, Array, masks
 from chimp_studio.harmony.vocabulary import EVERY_CLASS, SUSPENDED, mask_of
 from chimp_studio.models.controls import Controls
-from chimp_studio.models.protocol import Draft, Requests
+from chimp_studio.models.protocol import LONG_GAP, Draft, Requests
 from chimp_studio.models.studio import critic, network
 from chimp_studio.models.studio.chain import WIDTH, Choice
 from chimp_studio.models.studio.constraints import gather
@@ -69,9 +69,8 @@ class Studio:
             return Draft(region, fixed, fixed)
         given = list(fixed)
         if gaps(fixed[score.tune], region.start, region.end):
-            tune = self._tunes.write(score, requests, region, fixed, rng, closeness, likeliest)
-            given[score.tune] = self._firm_part(score, requests, region, fixed, tune)
-            score = score.with_voices((*score.voices[: score.tune], tune, *score.voices[score.tune + 1 :]))
+            score = self._with_tune(score, requests, region, fixed, rng, closeness, likeliest)
+            given[score.tune] = self._firm_part(score, requests, region, fixed, score.voices[score.tune])
         grid = self._read(score, requests, region, network.CONTEXT)
         inside = grid.between(region.start, region.end)
         if inside.start >= inside.stop:
@@ -98,6 +97,10 @@ class Studio:
         slack: int,
     ) -> Draft | None:
         """The likeliest small change. With `slack`, more beats are opened, loosened, and drawn at random."""
+        silences = _silences(score, edit, bounds)
+        for silence in silences:
+            if silence.voices == (score.tune,):
+                score = self._with_tune(score, requests, silence, requests.fixed(silence), chance())
         reach = len(_KEEP) - 1 + min(slack, 2)
         grid = self._read(score, requests, edit, reach + network.CONTEXT)
         edited = grid.between(edit.start, edit.end)
@@ -111,7 +114,7 @@ class Studio:
         )
         if opened.start >= opened.end:
             return None
-        fixed = requests.fixed(opened)
+        fixed = requests.fixed(opened, grid.span)
         grid = with_fixed(grid, fixed)
         distance = _distances(grid, edited)
         closeness = _KEEP[distance] / (1 + slack / 3)
@@ -121,7 +124,7 @@ class Studio:
         width = (WIDTH if slack else _WIDTHS[distance[part]]) * max(PARTS, len(fixed)) // PARTS
         chords = self.chords(score, grid, slice(first, after), part, requests, present_tune=True)
         choice, rng = Choice(closeness[part], chords, width), chance() if slack else None
-        found, path, singable = self._voice(score, requests, grid[part], choice, rng)
+        found, path, singable = self._voice(score, requests, grid[part], choice, rng, bool(silences))
         if slack or edited.start >= edited.stop:
             return Draft(opened, self._figure(found.along(path), singable, choice.closeness, rng), fixed)
         # The figures stay as they are, but on the beats that have changed and one on either side.
@@ -134,7 +137,11 @@ class Studio:
             return None
         beats = slice(max(part.start, first - 1) - part.start, after + CONTEXT - part.start)
         voiced = found.along(path, beats, found.grid[beats].settled_outside(start, end))
-        lines = self._figure(voiced, singable[beats], choice.closeness[beats], None)
+        closeness, rng = choice.closeness[beats], None
+        if silences:
+            # The likeliest figures would leave new notes plain, so they are drawn, with the old held firmly.
+            closeness, rng = np.where(voiced.grid.was[..., 0].all(axis=1), _HOLD, closeness), chance()
+        lines = self._figure(voiced, singable[beats], closeness, rng)
         return Draft(Region(start, end, opened.voices), lines, fixed)
 
     def marginals(
@@ -147,7 +154,7 @@ class Studio:
             self._style.chain,
         )
         if len(grid):
-            grid = with_fixed(grid, requests.fixed(score.region(*grid.span)))
+            grid = with_fixed(grid, requests.fixed(score.region(*grid.span), grid.span))
             constraints, whole = gather(score, requests, layout, grid, self._style.costs), slice(None)
             choice = Choice(
                 np.zeros(len(grid)), self.chords(score, grid, whole, whole, requests), spread=voice
@@ -157,6 +164,22 @@ class Studio:
             for beat in range(len(grid))[grid.between(region.start, region.end)]:
                 chances = np.bincount(found.pitches[voice, found.parts[beat]], trellis.marginal(beat))
                 yield int(grid.start[beat]), int(grid.end[beat]), chances
+
+    def _with_tune(
+        self,
+        score: Score,
+        requests: Requests,
+        region: Region,
+        fixed: list[Line],
+        rng: np.random.Generator,
+        closeness: float = 0.0,
+        likeliest: bool = False,
+    ) -> Score:
+        if not gaps(fixed[score.tune], region.start, region.end):
+            tune = fixed[score.tune]
+        else:
+            tune = self._tunes.write(score, requests, region, fixed, rng, closeness, likeliest)
+        return score.with_voices((*score.voices[: score.tune], tune, *score.voices[score.tune + 1 :]))
 
     def _read(self, score: Score, requests: Requests, region: Region, context: int) -> Grid:
         chords = requests.chords(*window(score, self._controls, region.start, region.end, context))
@@ -186,7 +209,13 @@ class Studio:
         return network.predict(self._style.network, rows, part)
 
     def _voice(
-        self, score: Score, requests: Requests, grid: Grid, choice: Choice, rng: np.random.Generator | None
+        self,
+        score: Score,
+        requests: Requests,
+        grid: Grid,
+        choice: Choice,
+        rng: np.random.Generator | None,
+        anew: bool = False,
     ) -> tuple[Lattice, Array, list[Domains]]:
         """Voicings, a path through them (the likeliest without `rng`), and what the voices may sing."""
         style, layout, middle = self._style, layout_of(score.choir), grid.start.item(len(grid) // 2)
@@ -204,9 +233,12 @@ class Studio:
         if style.costs["outside_mode"] and (grid.tonic == grid.tonic[0]).all() and is_modal(score, middle):
             choice = choice._replace(outside=EVERY_CLASS & ~mask_of(score.key_at(middle).scale))
         found, unary = style.chain.shortlists(layout, grid, constraints, choice, rng)
+        weights, cost = style.layers["critic"], style.costs["false-relation"]
         if rng is None:
-            return found, style.chain.likeliest(found, unary, constraints), constraints.singable
-        judge = critic.critic_of(style.layers["critic"], found, style.costs["false-relation"])
+            # Voicings that are written `anew` have no old ones to keep them from false relations.
+            extra = critic.step_scores(weights, found, cost) if anew else ()
+            return found, style.chain.likeliest(found, unary, constraints, extra), constraints.singable
+        judge = critic.critic_of(weights, found, cost)
         trellis, guard = (
             style.chain.trellis(found, unary, constraints),
             voicing_guard(self._controls, score, found),
@@ -251,6 +283,17 @@ class Studio:
             if notes := within(tune, max(start, first), min(end, last)):
                 tune = splice(tune, max(start, notes[0].start), min(end, notes[-1].end), ())
         return overlay(tune, within(fixed[score.tune], start, end)) if loose else tune
+
+
+def _silences(score: Score, edit: Region, bounds: Region) -> list[Region]:
+    """The long gaps in an edit, such as a new bar, in each voice."""
+    start, end = max(edit.start, bounds.start), min(edit.end, bounds.end)
+    return [
+        Region(gap.start, gap.end, (voice,))
+        for voice in (bounds.voices if end - start >= LONG_GAP else ())
+        for gap in gaps(score.voices[voice], start, end)
+        if gap.duration >= LONG_GAP
+    ]
 
 
 def _distances(grid: Grid, edited: slice) -> Array:

@@ -101,15 +101,18 @@ def expand(weights: Weights, costs: Costs, tendencies: float | None) -> Array:
     """
     table = np.empty(_SIZE, np.float32)
     for block, shape in _BLOCKS.items():
-        axes = np.indices(shape, sparse=True)
-        scores = weights.score(block(*axes), len(shape))
-        if block is _voice:
-            scores = scores - np.float32(costs["semitone_of_motion"]) * abs(axes[-1] - REACH).astype(
-                np.float32
-            )
-        if tendencies is not None:
-            scores = scores - _rule_costs(block, axes, costs, tendencies)
-        table[_OFFSETS[block] :][: prod(shape)].reshape(shape)[...] = scores
+        rows, (firsts, *others) = (
+            table[_OFFSETS[block] :][: prod(shape)].reshape(shape),
+            np.indices(shape, sparse=True),
+        )
+        # A row at a time, since the memory of large temporary arrays is seldom given back.
+        for row, first in zip(rows[:, None], firsts[:, None], strict=True):
+            axes = first, *others
+            row[...] = weights.score(block(*axes), len(shape))
+            if block is _voice:
+                row -= np.float32(costs["semitone_of_motion"]) * abs(axes[-1] - REACH).astype(np.float32)
+            if tendencies is not None:
+                row -= _rule_costs(block, axes, costs, tendencies)
     return table
 
 
