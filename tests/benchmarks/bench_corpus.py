@@ -49,7 +49,11 @@ def without_the_window(folder, what):
 
     piece, style = min(folder.iterdir()), folder.with_suffix(".style")
     row(f"Command line: check against {what}", command("check", piece, "--corpus", folder))
-    row(f"Command line: train on {what}", command("train", folder, "-o", style, statuses=(0,)), "120 s")
+    row(
+        f"Command line: train on {what}",
+        command("train", folder, "-o", style, statuses=(0,)),
+        "8 s" * (folder.name == "30"),
+    )
     checked = library(
         lambda score: find_copies(
             score, Collections([Collection.of("folder", read_folder(folder)[0])]), CopyLimits()
@@ -64,7 +68,7 @@ def without_the_window(folder, what):
 
 def main():
     with private_home() as home:
-        folders = {f"{count} MusicXML files": home / str(count) for count in (30, 300)}
+        folders = {f"{count} MusicXML files": home / str(count) for count in (3, 30, 300)}
         for folder in folders.values():
             fill(folder, int(folder.name))
         with studio() as musician:

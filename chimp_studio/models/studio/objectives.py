@@ -1,4 +1,4 @@
-"""Has the model redo a piece of the corpus, as it would for a musician, and lists what each version does."""
+"""Training objectives: the features of a real passage, and of the model's attempt at the same passage."""
 
 import numpy as np
 
@@ -13,12 +13,10 @@ from chimp_studio.models.studio.weights import Features
 
 GIVEN_VOICE = (0.75, 0.04, 0.04, 0.17)  # how often each is the one that is harmonised
 _TUNE_GIVEN = 0.6  # how often the figures are written round a fixed tune
-# Voicings weighed on each beat in adapting: fewer than in a take, which learns as well in half the time.
-_ADAPTING_WIDTH = 60
 
 
 def _harmonise(
-    learner: Learner, example: Example, rng: np.random.Generator, criticised: bool, widest: int = 2 * WIDTH
+    learner: Learner, example: Example, rng: np.random.Generator, criticised: bool, narrow: bool = False
 ) -> list[Lattice]:
     """The piece's own voicings, and those that the model draws when it is given one of the voices."""
     grid, layout, style = example.grid, layout_of(example.score.choir), learner.style
@@ -30,8 +28,9 @@ def _harmonise(
     # A voicing that the model could never choose is given, or its weights would grow without end.
     known[~voicings.is_usual(layout, truth), :, 0] = True
     posed, constraints = given(grid, known), BeatConstraints.of_ranges(layout, len(grid))
-    # The chain doubles the width where the top voice is free.
-    choice = Choice(np.zeros(len(grid)), chords, min(WIDTH, widest if voice == TOP else widest // 2))
+    # A free top voice doubles the width, which a narrow attempt undoes. Lists any shorter than a take's
+    # seldom hold a crossing, so crossings would gain too much weight.
+    choice = Choice(np.zeros(len(grid)), chords, WIDTH // 2 if narrow and voice != TOP else WIDTH)
     found, unary = learner.chain.shortlists(layout, posed, constraints, choice, rng)
     trellis = learner.chain.trellis(found, unary, constraints)
     if criticised:
@@ -53,7 +52,7 @@ def chain_and_critic(
     learner: Learner, example: Example, rng: np.random.Generator
 ) -> list[dict[str, Features]]:
     """Both layers from one attempt, for weights that are a good start already."""
-    paths = _harmonise(learner, example, rng, True, _ADAPTING_WIDTH)
+    paths = _harmonise(learner, example, rng, criticised=True, narrow=True)
     return [{"chain": path.path_features(), "critic": critic.path_features(path)} for path in paths]
 
 
