@@ -68,8 +68,11 @@ def test_an_adventurous_hymn_has_more_colour():
     assert accidentals(1) > 2 * accidentals(-1)
 
 
-def test_a_trained_style_keeps_its_base(tmp_path):
-    (tmp_path / "mine.style").write_bytes(encode(train({"hymn": piece(4, style="hymnal")}, base="hymnal")))
+def test_a_trained_style_keeps_its_base_and_is_the_same_each_time(tmp_path):
+    hymns = {"hymn": piece(4, style="hymnal")}
+    first, second = (encode(train(hymns, base="hymnal")) for _ in range(2))
+    assert first == second
+    (tmp_path / "mine.style").write_bytes(first)
     style = read_style(tmp_path / "mine.style")
     assert style.follows_tune and style.costs == built_in("hymnal").costs
 

@@ -1,4 +1,3 @@
-import io
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +20,9 @@ from tests.pieces import is_full
 
 @pytest.fixture(scope="module")
 def plain_hymns():
-    return {f"hymn {seed}": piece(4, seed=seed, manner=Manner(ornament=-1)) for seed in range(3)}
+    secrets = {"title": "Secret", "composer": "Secret", "verses": ((Syllable(0, "Secret"),),)}
+    hymns = (piece(4, seed=seed, manner=Manner(ornament=-1)) for seed in range(3))
+    return {f"Secret/{number}.chimp": replace(hymn, **secrets) for number, hymn in enumerate(hymns)}
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +42,7 @@ def test_a_style_pulls_the_music_its_way_by_its_weight(style_file):
 
 def test_copies_of_the_styles_pieces_are_found(style_file, plain_hymns):
     assert "piece 2" in {
-        copy.source for copy in copies_in(plain_hymns["hymn 1"], Controls(style=str(style_file)))
+        copy.source for copy in copies_in(plain_hymns["Secret/1.chimp"], Controls(style=str(style_file)))
     }
 
 
@@ -92,10 +93,8 @@ def test_a_style_of_format_version_2_opens():
     assert is_full(piece(style=str(path)))
 
 
-def test_a_style_holds_no_name_title_or_word_of_its_pieces():
-    verse = (Syllable(0, "Secret"),)
-    hymn = replace(piece(4), title="Secret", composer="Secret", verses=(verse,))
-    with np.load(io.BytesIO(encode(train({"Secret/Secret.chimp": hymn})))) as arrays:
+def test_a_style_holds_no_name_title_or_word_of_its_pieces(style_file):
+    with np.load(style_file) as arrays:
         assert not any(b"Secret" in arrays[name].tobytes() for name in arrays)
 
 

@@ -24,6 +24,7 @@ def chain_probability(corpus, order, backoff, anywhere):
     counts = Counter(run for n in range(1, order + 2) for run in runs_of(lines, n) if run[-1] is not START)
     totals = Counter(run[:-1] for run in counts.elements())
 
+    @cache
     def following(context, symbol):
         seen = counts[*context, symbol] / max(1, totals[context])
         if not context or not backoff:
@@ -31,10 +32,12 @@ def chain_probability(corpus, order, backoff, anywhere):
         share = backoff if totals[context] else 1
         return (1 - share) * seen + share * following(context[1:], symbol)
 
+    @cache
     def probability(sequence):
-        line = tuple(sequence) if anywhere else (START, *sequence)
-        places = range(not anywhere, len(line))
-        return math.prod(following(line[max(0, at - order) : at], line[at]) for at in places)
+        if not sequence:
+            return 1
+        before = sequence[:-1] if anywhere else (START, *sequence[:-1])
+        return probability(sequence[:-1]) * following(before[max(0, len(before) - order) :], sequence[-1])
 
     return probability
 
@@ -76,8 +79,8 @@ def solutions(corpus, paired, settings, lengths, constraints, first=None):
     found = {}
     for length in lengths:
         for sequence in itertools.product(first or symbols, *[symbols] * (length - 1)):
-            weight = probability(side(sequence, True))
-            for constraint in constraints:
+            weight = probability(tuple(side(sequence, True)))
+            for constraint in constraints if weight else ():
                 line = side(sequence, constraint.hidden)
                 weight = weight and weight * constraint_weight(constraint, line, sides[constraint.hidden])
             if weight:
