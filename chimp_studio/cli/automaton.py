@@ -36,22 +36,22 @@ def run(arguments: argparse.Namespace) -> int:
     from decimal import Decimal
 
     from chimp_studio.engine.diagram import write_dot_files
-    from chimp_studio.engine.specimen import Specimen
+    from chimp_studio.engine.specimen import TextAutomaton
 
-    specimen = Specimen(arguments.text, arguments.unit, arguments.max_copy, arguments.order)
+    typed = TextAutomaton(arguments.text, arguments.unit, arguments.max_copy, arguments.order)
     if arguments.dot:
-        diagrams = specimen.diagrams()
+        diagrams = typed.diagrams()
         names = [f"{diagram.name}.dot" for diagram in diagrams]
         files.check_replacing([arguments.dot / name for name in names], named=False, force=arguments.force)
         write_dot_files(diagrams, arguments.dot)
         print(f"Wrote {', '.join(names)} in {arguments.dot}.", file=sys.stderr)
     if arguments.count_length is not None:
         # Python refuses to print an int of more than 4,300 digits.
-        print(Decimal(specimen.count(arguments.count_length)))
+        print(Decimal(typed.count(arguments.count_length)))
     elif arguments.accepts is not None:
-        print(specimen.verdict(arguments.accepts))
+        print(typed.verdict(arguments.accepts))
     else:
         columns = 3 if arguments.max_copy else 2
-        for cells in (("length", "markov", "max-order"), *specimen.counts()):
+        for cells in (("length", "markov", "max-order"), *typed.counts()):
             print(*cells[:columns], sep="\t")
     return 0

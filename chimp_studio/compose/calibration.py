@@ -1,7 +1,8 @@
 """Fits a style to its corpus with the rules in force, by harmonising the corpus's tunes as a take would.
 
 First each rule's cost is set so that the rule is broken as often as the style allows. The rules bear hardest
-on discords and ornaments, so the broadest tables are then moved to give the lawful ones their due.
+on discords and ornaments, so the coarsest tables are then moved until the lawful ones are as common as in
+the corpus.
 """
 
 from collections import Counter
@@ -49,7 +50,7 @@ _PIECES = 120  # whose breaches are counted in a round
 _NEW_TUNES = 0.75  # the share of the takes that write their own tune, where the beats do not depend on it
 _FEW = 3  # cases added to both counts, so that a rare rule's cost moves little
 _DEAREST = 10  # nats; cheaper than a missed cadence
-_BROAD = {
+_COARSE = {
     "chain": (
         "kind",
         "change",
@@ -100,7 +101,7 @@ def _breaches(score: Score, example: Example) -> Counter[str]:
     return Counter(breach.rule.name for breach in found if breach.voices != (0,))
 
 
-def _broad_features(
+def _coarse_features(
     learner: Learner, example: Example, rng: np.random.Generator
 ) -> list[dict[str, Features]]:
     versions = []
@@ -112,19 +113,19 @@ def _broad_features(
             "critic": critic.path_features(path),
             "figuration": figuration.features(path, grid.pitch, grid.struck),
         }
-        versions.append({name: _broad(features, name) for name, features in layers.items()})
+        versions.append({name: _coarse(features, name) for name, features in layers.items()})
     return versions
 
 
-def _broad(features: Features, layer: str) -> Features:
+def _coarse(features: Features, layer: str) -> Features:
     """Less the top voice's own. A take cannot change the tune, so those weights would grow without end."""
     for name, coordinates in features:
-        if name in _BROAD[layer]:
+        if name in _COARSE[layer]:
             cells = np.broadcast_arrays(*coordinates)
             yield name, tuple(axis[cells[0] != TOP] if name in _BY_PART else axis for axis in cells)
 
 
-_STAGE = Stage(_broad_features, tuple(_BROAD), 0, 5.0, 1, rate=0.1)
+_STAGE = Stage(_coarse_features, tuple(_COARSE), 0, 5.0, 1, rate=0.1)
 
 
 def calibrate(style: Style, examples: Sequence[Example], networks: Sequence[Weights]) -> Style:

@@ -19,7 +19,7 @@ from chimp_studio.models import periods
 from chimp_studio.models.controls import Controls
 from chimp_studio.models.costs import Costs, built_in_costs
 from chimp_studio.models.studio.melody.network import tally
-from chimp_studio.models.studio.melody.training import Layers, Tune, gathered, train_tunes, tune_of, tunes_of
+from chimp_studio.models.studio.melody.training import Layers, Tune, all_cases, train_tunes, tune_of, tunes_of
 from chimp_studio.models.studio.melody.weights import DESIGNS, SHARED_FILE, Melody, with_shared
 from chimp_studio.models.studio.melody.writer import TuneWriter
 from chimp_studio.models.studio.weights import packed
@@ -27,7 +27,7 @@ from chimp_studio.music import Key, Meter, Score
 
 _RATES = (0.3, 0.3, 0.3, 0.25, 0.25, 0.2, 0.15, 0.1)  # of each round; several corrections share each choice
 _TUNES = 200  # written in a round
-_DOUBT = 2.0  # the precision of a Gaussian prior on each correction
+_L2 = 2.0  # the precision of a Gaussian prior on each correction
 _CORRECTED = ("rhythm", "pitch")
 
 
@@ -40,7 +40,7 @@ def new_tune(melody: Melody, costs: Costs, style: str, key: Key, meter: Meter, s
 
 
 def _tally(network: str, tunes: list[Tune]) -> Array:
-    found = gathered(network, [tunes])
+    found = all_cases(network, [tunes])
     return tally(DESIGNS[network], found[0], found[2]) if found else np.zeros(DESIGNS[network].corrections)
 
 
@@ -61,7 +61,7 @@ def _correct(style: str, layers: Layers, shared: Layers, scores: Mapping[str, Sc
             # A context is compared at the size of the smaller sample of it.
             totals = [each.sum(axis=1, keepdims=True) + 1e-9 for each in (counts, drawn)]
             have, want = drawn * np.minimum(*totals) / totals[1], counts * np.minimum(*totals) / totals[0]
-            table += rate * (want - have - _DOUBT * table) / ((want + have) / 2 + _DOUBT)
+            table += rate * (want - have - _L2 * table) / ((want + have) / 2 + _L2)
 
 
 def _save(file: str, layers: Layers) -> None:

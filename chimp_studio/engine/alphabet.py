@@ -45,7 +45,7 @@ class Side:
             raise TypeError(f"Allowed symbols are a collection, such as {{{allowed!r}}}, and not a string.")
         if callable(allowed):
             return Selection.of(_checked([allowed(value) or 0 for value in self.values])[self.of])
-        found = [self._bearers[value] for value in allowed if value in self._bearers]
+        found = [self._symbols_with[value] for value in allowed if value in self._symbols_with]
         if len(found) == 1 and isinstance(allowed, set | frozenset):
             return found[0]
         numbers = np.unique(np.concatenate([self.of[:0], *(selection.numbers for selection in found)]))
@@ -55,7 +55,7 @@ class Side:
         return Selection(numbers[weights > 0], weights[weights > 0])
 
     @cached_property
-    def _bearers(self) -> dict[Hashable, Selection]:
+    def _symbols_with(self) -> dict[Hashable, Selection]:
         """The symbols that have each value on this side."""
         numbers, ones = self.of.argsort(kind="stable"), np.ones(len(self.of))
         rows = starmap(slice, pairwise(offsets(np.bincount(self.of)).tolist()))

@@ -61,7 +61,7 @@ def pick(weights: Array, uniform: float) -> int:
     return int(sums.searchsorted(uniform * sums[-1], "right"))
 
 
-class Lottery:
+class RowSampler:
     """Draws many entries at once, each from a given row. `rows` is each entry's row, in sorted order."""
 
     def __init__(self, rows: Array, weights: Array, size: int) -> None:

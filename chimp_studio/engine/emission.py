@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from chimp_studio.engine.alphabet import Alphabet, Selection
-from chimp_studio.engine.arrays import Array, Lottery, pick
+from chimp_studio.engine.arrays import Array, RowSampler, pick
 from chimp_studio.engine.automata import DEAD
 from chimp_studio.engine.layout import Column
 
@@ -56,15 +56,15 @@ class Emission:
             # ways give the same symbol for the same uniform.
             self._is_new = False
             return self.numbers.item(pick(self.weights * (self.kinds == kind), uniform))
-        numbers, lottery = self._lottery
-        return numbers.item(lottery.draw_one(kind, uniform))
+        numbers, sampler = self._sampler
+        return numbers.item(sampler.draw_one(kind, uniform))
 
     def draw(self, states: Array, rng: np.random.Generator) -> Array:
         kinds = self.column.kind_of_state[states.ravel()]
         if self._only_symbols is not None:
             return self._only_symbols[kinds].reshape(states.shape)
-        numbers, lottery = self._lottery
-        return numbers[lottery.draw(kinds, rng.random(len(kinds)))].reshape(states.shape)
+        numbers, sampler = self._sampler
+        return numbers[sampler.draw(kinds, rng.random(len(kinds)))].reshape(states.shape)
 
     @cached_property
     def _only_symbols(self) -> Array | None:
@@ -76,6 +76,6 @@ class Emission:
         return numbers
 
     @cached_property
-    def _lottery(self) -> tuple[Array, Lottery]:
+    def _sampler(self) -> tuple[Array, RowSampler]:
         order = self.kinds.argsort(kind="stable")
-        return self.numbers[order], Lottery(self.kinds[order], self.weights[order], self.column.kinds)
+        return self.numbers[order], RowSampler(self.kinds[order], self.weights[order], self.column.kinds)

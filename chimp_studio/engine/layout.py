@@ -1,4 +1,4 @@
-"""Lays a chain out over positions, alone or as its product with the trackers of some constraints."""
+"""Lists the states of each position: a chain's own, or those of its product with some constraints."""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""The arcs of a chain's product with some trackers, and how many of them can be afforded."""
+"""Finds the arcs of a chain's product with some constraints, and refuses a product that has too many."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -38,7 +38,7 @@ class Kinds:
         """The arcs of `states`, once for each kind of their letter: place, kind, target and weight."""
         places, letters, targets, weights = chain.expand(states)
         ways = self.per_letter[letters]
-        _afford(ways.sum())
+        _check_arcs(ways.sum())
         arcs = owners(ways)
         return places[arcs], runs(offsets(self.per_letter)[letters], ways), targets[arcs], weights[arcs]
 
@@ -69,7 +69,7 @@ def check_size(
     def follow(position: int, kinds: Kinds, memories: Array, frontier: Any, states: Array) -> _Onward:
         """Where those of a frontier's arcs lead that leave these states."""
         places, kind, targets, _ = kinds.arcs(chain, states)
-        _afford(spent + (count := _uses(frontier)[states[places]].sum()))
+        _check_arcs(spent + (count := _uses(frontier)[states[places]].sum()))
         if all(view is None for view in kinds.views):
             frontier = frontier @ _ones(states[places], targets, (len(chain),) * 2)
         else:
@@ -93,13 +93,13 @@ def check_size(
         views = [tracker.views(position) for tracker in trackers]
         key = (memories.tobytes(), (frontier @ marks).tobytes(), id(selection), *map(id, views))
         if key not in known:
-            _afford(spent + _uses(frontier) @ degrees)
+            _check_arcs(spent + _uses(frontier) @ degrees)
             here = position, Kinds(alphabet, selection, views), memories, frontier
             states = _uses(frontier).nonzero()[0]
             arcs = (_uses(frontier) * degrees)[states].cumsum()
             for trial in _TRIALS:
                 if position + 1 < len(selections) and len(states) and arcs[0] < trial < arcs[-1]:
-                    _afford(spent + _uses(follow(*here, states[arcs < trial]).frontier) @ degrees)
+                    _check_arcs(spent + _uses(follow(*here, states[arcs < trial]).frontier) @ degrees)
             known[key] = follow(*here, states)
             spent += known[key].arcs
         memories, frontier, _ = known[key]
@@ -122,7 +122,7 @@ def _ones(rows: Array, columns: Array, shape: tuple[int, int]) -> Any:
     return csr_array((np.ones(len(rows), np.int32), (rows.astype(np.int32), columns.astype(np.int32))), shape)
 
 
-def _afford(arcs: int) -> None:
+def _check_arcs(arcs: int) -> None:
     if arcs > MOST_ARCS:
         raise InputError(
             f"These constraints need more than {MOST_ARCS:,} arcs; use fewer at once, or a smaller corpus."

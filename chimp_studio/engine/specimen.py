@@ -20,7 +20,7 @@ _MOST_WORK = 1.6e10  # in one count; about four seconds
 _TRIAL_LENGTH = 32  # is counted first, to see how fast the counts grow
 
 
-class Specimen:
+class TextAutomaton:
     """`unit` is "letters" or "words". With no `max_copy` the automaton is the Markov one."""
 
     def __init__(self, text: str, unit: str, max_copy: int | None, order: int = 1) -> None:
@@ -90,9 +90,7 @@ def study(
     text: str, unit: str, max_copy: int, attempt: str
 ) -> tuple[list[Diagram], list[tuple[int, int, int]], str]:
     """All that the panel shows, in one job."""
-    specimen = Specimen(text, unit, max_copy)
-    if len(specimen.symbols) > _MOST_DRAWN:
-        raise InputError(
-            f"Up to {_MOST_DRAWN} {unit} can be drawn, and this text has {len(specimen.symbols)}."
-        )
-    return specimen.diagrams(), specimen.counts(), specimen.verdict(attempt) if attempt.strip() else ""
+    typed = TextAutomaton(text, unit, max_copy)
+    if len(typed.symbols) > _MOST_DRAWN:
+        raise InputError(f"Up to {_MOST_DRAWN} {unit} can be drawn, and this text has {len(typed.symbols)}.")
+    return typed.diagrams(), typed.counts(), typed.verdict(attempt) if attempt.strip() else ""

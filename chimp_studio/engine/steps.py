@@ -1,5 +1,7 @@
 """A step: the weighted arcs from the states of one position to the states of the next."""
 
+from __future__ import annotations  # so that numpy.random is loaded only where it is used
+
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable
@@ -9,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chimp_studio.engine.arrays import Array, Lottery, log, offsets, owners, pick, runs
+from chimp_studio.engine.arrays import Array, RowSampler, log, offsets, owners, pick, runs
 
 # Up to this many arcs numpy alone is as quick as a call to scipy, which then need not be imported.
 _FEW_ARCS = 1200
@@ -80,8 +82,8 @@ class Step(ABC):
         """A successor for each of `states`, in proportion to arc times `ahead`."""
         distinct, numbers = np.unique(states, return_inverse=True)
         places, targets, weights = self.arcs(distinct)
-        lottery = Lottery(places, weights * ahead[targets], len(distinct))
-        return targets[lottery.draw(numbers, rng.random(len(states)))]
+        sampler = RowSampler(places, weights * ahead[targets], len(distinct))
+        return targets[sampler.draw(numbers, rng.random(len(states)))]
 
 
 class DenseStep(Step):
@@ -181,8 +183,8 @@ class SparseStep(Step):
     def draw(self, states: Array, ahead: Array, rng: np.random.Generator) -> Array:
         if len(self.targets) > 4 * len(states):
             return super().draw(states, ahead, rng)
-        lottery = Lottery(self.sources, self.weights * ahead[self.targets], self.shape[0])
-        return self.targets[lottery.draw(states, rng.random(len(states)))]
+        sampler = RowSampler(self.sources, self.weights * ahead[self.targets], self.shape[0])
+        return self.targets[sampler.draw(states, rng.random(len(states)))]
 
 
 class SharedRows(Step):

@@ -4,6 +4,8 @@ A path x has the weight  w[0][x0] * steps[0][x0, x1] * w[1][x1] * ...  The backw
 papers' arc consistency and normalisation in one pass.
 """
 
+from __future__ import annotations  # so that numpy.random is loaded only where it is used
+
 import math
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol

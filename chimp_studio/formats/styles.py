@@ -1,4 +1,4 @@
-"""From a folder of four-part pieces to a style file."""
+"""Trains a style on a folder of four-part pieces, and saves it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +11,7 @@ from chimp_studio.models.studio.examples import why_unfit
 from chimp_studio.models.studio.style_file import encode
 from chimp_studio.models.studio.training import train
 
-_READING = 0.2  # the share of the time that reading takes
+_READING = 0.15  # the share of the time that reading takes
 
 
 def train_style(

@@ -1,5 +1,6 @@
 import itertools
 import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -13,11 +14,18 @@ from chimp_studio.errors import InputError
 from tests.engine.brute import assert_drawn_from, runs_of, solutions
 
 
-def allowed(corpus, sequence, order, max_copy):
-    markov = set(runs_of([sequence], min(order + 1, len(sequence)))) <= set(
-        runs_of(corpus, min(order + 1, len(sequence)))
-    )
-    return markov and set(runs_of([sequence], max_copy + 1)).isdisjoint(runs_of(corpus, max_copy + 1))
+@cache
+def runs_in(sequence, length):
+    return set(runs_of([sequence], length))
+
+
+def allowed(corpus, sequences, order, max_copy):
+    """Those of some sequences of one length that the max-order automaton should accept."""
+    known = min(order + 1, len(sequences[0]))
+    seen, no_goods = set(runs_of(corpus, known)), set(runs_of(corpus, max_copy + 1))
+    return [
+        s for s in sequences if runs_in(s, known) <= seen and no_goods.isdisjoint(runs_in(s, max_copy + 1))
+    ]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -28,6 +36,7 @@ def test_automata_and_their_intersection_accept_what_their_definitions_say(seed)
     table = {(state, letter): rng.choice("xyz") for state in "xyz" for letter in "cbd" if rng.random() < 0.9}
     other = Automaton.from_arcs(table, "x", "xy")
     markov, limited = markov_automaton(corpus, order), max_order_automaton(corpus, max_copy, order)
+    intersections = limited & other, other & limited
 
     def in_other(sequence):
         *_, state = itertools.accumulate(sequence, lambda *arc: table.get(arc), initial="x")
@@ -35,11 +44,11 @@ def test_automata_and_their_intersection_accept_what_their_definitions_say(seed)
 
     for length in range(7):
         every = list(itertools.product("abc", repeat=length))
-        accepted = [sequence for sequence in every if allowed(corpus, sequence, order, max_copy)]
-        assert list(filter(markov.accepts, every)) == [s for s in every if allowed(corpus, s, order, 99)]
+        accepted = allowed(corpus, every, order, max_copy)
+        assert list(filter(markov.accepts, every)) == allowed(corpus, every, order, 99)
         assert list(filter(limited.accepts, every)) == accepted
         assert limited.count(length) == len(accepted)
-        for both in (limited & other, other & limited):
+        for both in intersections:
             assert list(filter(both.accepts, every)) == list(filter(in_other, accepted))
             assert both.count(length) == sum(map(in_other, accepted))
 
@@ -75,7 +84,7 @@ def test_a_products_arcs_are_counted_as_they_are_built(monkeypatch, seed):
     constraints = [Relation(1, 4 + seed % 3, key=lambda n: n % 3), Total(int, 150), At(8, set(range(9)))]
     asked = []
     monkeypatch.setattr(layout, "_FEW_ARCS", 0)
-    monkeypatch.setattr(product, "_afford", asked.append)
+    monkeypatch.setattr(product, "_check_arcs", asked.append)
     process = model.constrain(30, constraints[:: 1 + seed // 6], check=False)
     steps = {emission.column.step.inner for emission in process._plan.emissions}
     built = sum(len(step.targets) for step in steps)

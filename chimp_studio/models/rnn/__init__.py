@@ -1,1 +1,1 @@
-"""The Anticipation-RNN of Hadjeres and Nielsen, the thesis's comparator. `writer` is the way in."""
+"""The Anticipation-RNN of Hadjeres and Nielsen, the thesis's comparator. Takes are made by `writer`."""

@@ -1,4 +1,4 @@
-"""The network. One stack of layers reads the constraints backwards; another writes forwards, hearing it.
+"""Two stacks of LSTM layers: one reads the constraints backwards, and feeds one that writes forwards.
 
 A piece is one sequence: the tokens of each slice, from the soprano down. A token's place says its voice,
 its slice's label and the mode. A constraint is the token that is wanted there, or NOTHING.

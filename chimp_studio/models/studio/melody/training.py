@@ -73,7 +73,7 @@ def tunes_of(scores: Mapping[str, Score]) -> Iterator[Tune]:
     )
 
 
-def gathered(network: str, sets: list[list[Tune]]) -> tuple[Cases, Array, Array] | None:
+def all_cases(network: str, sets: list[list[Tune]]) -> tuple[Cases, Array, Array] | None:
     """The cases of all the tunes, with the number of each one's set, and its share."""
     found = [
         (cases, number, tune.share)
@@ -108,7 +108,7 @@ def train_tunes(sets: Mapping[str, Mapping[str, Score]]) -> tuple[Layers, dict[s
     shared = {name: Weights(shapes) for name, shapes in SHARED_LAYERS.items()}
     styles = [{name: Weights(shapes) for name, shapes in MELODY_LAYERS.items()} for _ in sets]
     for name, design in DESIGNS.items():
-        if found := gathered(name, tunes):
+        if found := all_cases(name, tunes):
             randomise(shared[name])
             prior = shared["prior"].tables[name]
             prior[:] = count_prior(found[0], found[2], design.cells)
@@ -124,7 +124,7 @@ def adapt_tunes(layers: Layers, scores: Mapping[str, Score]) -> None:
     count = sum(tune.share for tune in tunes)
     schedule = _ADAPTING._replace(rate=_ADAPTING.rate * count / (count + _BASE_TUNES))
     for name in DESIGNS:
-        if found := gathered(name, [tunes]):
+        if found := all_cases(name, [tunes]):
             fit(
                 shipped()[name],
                 shipped()["prior"].tables[name],
