@@ -17,6 +17,8 @@ from chimp_studio.engine.arrays import Array, RowSampler, log, offsets, owners, 
 _FEW_ARCS = 1200
 # Up to this many, plain Python adds them up sooner than numpy is called.
 _SHORT_ROW = 40
+# In many rows of so few arcs the processor mispredicts each row's end, so a plain list of arcs is quicker.
+_MANY_ARCS, _TINY_ROW = 20_000, 2.5
 
 
 class Semiring(NamedTuple):
@@ -131,6 +133,10 @@ class SparseStep(Step):
         return self._csr(self.weights)
 
     @cached_property
+    def _for_pulling(self) -> Any:
+        return self.matrix.tocoo() if _MANY_ARCS < self.terms < _TINY_ROW * self.shape[0] else self.matrix
+
+    @cached_property
     def _unweighted(self) -> Any:
         return self._csr((self.weights > 0).astype(float))
 
@@ -141,7 +147,7 @@ class SparseStep(Step):
 
     def pull(self, ahead: Array) -> Array:
         if len(self.targets) > _FEW_ARCS:
-            return self.matrix @ ahead
+            return self._for_pulling @ ahead
         return np.bincount(self.sources, self.weights * ahead[self.targets], self.shape[0])
 
     def push(self, behind: Array) -> Array:

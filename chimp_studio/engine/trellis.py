@@ -23,6 +23,7 @@ Critic = Callable[[int, Array], Array | None]
 _FAINT = 1e-150
 _SCALE_EVERY = 4
 _CHECK_EVERY = 16
+_LARGE, _BLOCK = 10_000, 64  # messages of so many states are allocated so many at a time
 
 
 class Guard(Protocol):
@@ -219,7 +220,7 @@ class Trellis:
         return paths[pick(shares, rng.random())]
 
     def _pass_back(self, position: int) -> None:
-        ahead, last = self._ahead, len(self) - 1
+        ahead, last, spare = self._ahead, len(self) - 1, list[Array]()
         for t in range(self._ahead_from - 1, position - 1, -1):
             if t == last:
                 message = self._last(self._weights)
@@ -235,7 +236,15 @@ class Trellis:
             if self._in_danger(message, total, t):
                 self._normalise()
                 return self._pass_back(position)
-            ahead[t] = message / total
+            if len(message) < _LARGE or not 0 < t < last or self._steps[t] is not self._steps[t - 1]:
+                ahead[t] = message / total
+            else:
+                # Fresh memory costs more than the sums do, but far less in large blocks.
+                if ahead[t] is None or ahead[t].dtype != message.dtype:
+                    if not spare or (spare[-1].shape, spare[-1].dtype) != (message.shape, message.dtype):
+                        spare = list(np.empty((min(t - position + 1, _BLOCK), len(message)), message.dtype))
+                    ahead[t] = spare.pop()
+                np.divide(message, total, out=ahead[t])
             self._ahead_from = t
 
     def _use(self, steps: Sequence[Step], weights: Sequence[Array | None], log_factor: float) -> None:

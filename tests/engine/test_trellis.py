@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from chimp_studio.engine.steps import SparseStep
 from chimp_studio.engine.trellis import Conflict, Trellis
 from tests.engine.brute import assert_drawn_from
 
@@ -95,3 +96,19 @@ def test_a_path_that_fades_below_any_float_can_still_win():
 def test_a_batch_can_begin_in_given_states():
     trellis = Trellis([np.eye(3)[::-1]], [None, None])
     assert trellis.samples(2, np.random.default_rng(1), first=np.array([2, 0])).tolist() == [[2, 0], [0, 2]]
+
+
+def test_a_large_repeated_step_gives_the_sums_of_plain_products_after_every_edit():
+    rng, size, length = np.random.default_rng(0), 12_000, 80
+    arcs = np.arange(size).repeat(2), rng.integers(size, size=2 * size)
+    values, weights = rng.random(2 * size), [rng.random(size) for _ in range(length)]
+    matrix, step = csr_array((values, arcs), (size, size)), SparseStep(*arcs, values, (size, size))
+    trellis = Trellis([step] * (length - 1), weights)
+    for position in (70, 9, 40):
+        sums = weights[-1]
+        for vector in weights[-2::-1]:
+            sums = vector * (matrix @ sums)
+        assert trellis.log_total() == pytest.approx(math.log(sums.sum()))
+        assert np.allclose(trellis.marginal(0), sums / sums.sum(), atol=0)
+        weights[position] = rng.random(size)
+        trellis.set_weights(position, weights[position])
