@@ -19,8 +19,8 @@ def priced(cost: float, *patterns: ChordPattern) -> tuple[tuple[ChordPattern, fl
 def last_chord(score: Score) -> Region | None:
     """The piece's last chord, unless the musician has said what it is."""
     end = score.length
-    while end and all(rests := [_pinned_rest(line, end - 1) for line in score.voices]):
-        end = max(rest.start for rest in rests if rest)
+    while end and all(_pinned_rest(line, end - 1) for line in score.voices):
+        end = max(rest.start for line in score.voices if (rest := _pinned_rest(line, end - 1)))
     if not end or score.runs_on or score.chord_pin_at(end - 1):
         return None
     if phrases := score.phrases_within(end - 1, end):

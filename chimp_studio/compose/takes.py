@@ -1,6 +1,7 @@
 """New takes and small mendings. Each result keeps every pin, follows the links and obeys the copy limits."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from chimp_studio.compose.contradictions import refuse_contradictions
 from chimp_studio.compose.realising import realised
 from chimp_studio.compose.repair import Repair
 from chimp_studio.compose.rewriting import Rewriter
+from chimp_studio.errors import InputError
 from chimp_studio.models.collection import corpus_of
 from chimp_studio.models.controls import Controls
 from chimp_studio.models.protocol import LONG_GAP
@@ -93,8 +95,12 @@ def alternatives(score: Score, controls: Controls, region: Region, count: int = 
 
 def warm(score: Score, controls: Controls) -> None:
     """Load and index now all that the first edit would otherwise wait for."""
-    model_for(controls).warm(score)
+    model = model_for(controls)
+    model.warm(score)
     corpus_of(controls).warm(controls.max_copy)
+    if not model.as_published:
+        with suppress(InputError):
+            mend(score, controls, score.region(0, 1))
 
 
 def _rewriter(score: Score, controls: Controls, region: Region) -> Rewriter:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from chimp_studio.corpus.bach import bach_chorale
 from chimp_studio.corpus.catalogue import BACH, HYMNS, OPTIONAL, STYLE, index_path
@@ -10,8 +11,9 @@ from chimp_studio.corpus.copies import Collections
 from chimp_studio.corpus.index import Collection
 from chimp_studio.models.controls import Controls
 from chimp_studio.models.costs import DEFAULT_STYLE, built_in_costs
-from chimp_studio.models.studio.style import Style
-from chimp_studio.models.studio.style_file import own_style
+
+if TYPE_CHECKING:
+    from chimp_studio.models.studio.style import Style
 
 
 @cache
@@ -20,7 +22,7 @@ def _bach() -> Collection:
 
 
 @lru_cache(maxsize=1)
-def _own(style: Style) -> Collection:
+def _own(style: "Style") -> Collection:
     return Collection.of(STYLE, style.pieces)
 
 
@@ -34,7 +36,12 @@ def corpus_of(controls: Controls, optional: Iterable[str] | None = None) -> Coll
 
     By default it is what bounds the writing, which takes in the hymns for a style that was learned from them.
     """
-    own = own_style(controls)
+    own = None
+    if controls.style and controls.style not in built_in_costs():
+        # Only a trained style needs the model's code, which the search for copies does not otherwise load.
+        from chimp_studio.models.studio.style_file import own_style
+
+        own = own_style(controls)
     if optional is None:
         style = own.base if own else controls.style
         optional = [HYMNS] if style in built_in_costs() and style != DEFAULT_STYLE else []

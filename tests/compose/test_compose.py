@@ -174,3 +174,15 @@ def test_a_passing_note_belongs_to_the_key_that_the_phrase_closes_in():
 def test_mending_what_needs_no_mending_changes_nothing(seed):
     score = piece(16, seed=seed)
     assert mend(score, Controls(), Region(0, score.length, ALL)) == score
+
+
+def test_no_voice_wavers_between_a_note_and_its_sharp_on_successive_half_beats():
+    for seed in range(6):
+        for voice in piece(8, "G minor", seed=seed, manner=Manner(ornament=0.5)).voices[1:]:
+            halves = {note.start: note.pitch % 12 for note in voice if note.start % 48 == 24}
+            assert not any({pitch, halves.get(tick + 48)} == {5, 6} for tick, pitch in halves.items())
+
+
+def test_a_hymn_opens_on_a_whole_chord():
+    openings = (piece(2, "F", seed=seed, style="hymnal").voices for seed in range(20))
+    assert all(len({voice[0].pitch % 12 for voice in voices}) >= 3 for voices in openings)

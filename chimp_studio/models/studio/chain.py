@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chimp_studio.engine.trellis import Trellis
+from chimp_studio.harmony.cadences import ChordPattern
 from chimp_studio.harmony.sonorities import BIT, KIND, Array, masks
 from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.models.costs import Costs
@@ -150,7 +151,6 @@ class ChordChain:
         own, leaving, arriving = found.keys()
         scores, grid = unary + np.add.reduce(self._weights.vector.take(own)), found.grid
         steps, share, onsets = [], self._costs["share_between_beats"], grid.onset.tolist()
-        # Where nothing is pinned, the same few steps recur.
         known: dict[tuple[bytes, bytes, bool], Array] = {}
         for beat, ornament in enumerate(grid.ornament.tolist()[1:], 1):
             here, there = found.parts[beat - 1 : beat + 1]
@@ -216,8 +216,8 @@ def _spread(scores: Array, pitches: Array, count: int) -> Array:
 
 def _missed(pool: Pool, heads: Array, pinned: PinnedChord | None, soft: list[SoftConstraint]) -> Array:
     """What each voicing costs by the chords that were asked for."""
-    total, size, pitches = np.zeros(pool.notes.shape[1], np.float32), len(heads), pool.notes[PITCHES]
-    heard = pitches[heads != REST] if 0 < np.count_nonzero(heads == REST) < size else pitches
+    total, size, pitches, resting = np.float32(0), len(heads), pool.notes[PITCHES], heads == REST
+    heard = pitches[~resting] if 0 < np.count_nonzero(resting) < size else pitches
     top, lowest = BIT.take(heard[0]), BIT.take(np.minimum.reduce(heard))
     # Two voices only imply their chord.
     sung = masks(heard) if size > 2 and (pinned or len(heard) < size) else pool.notes[MASK]
@@ -227,12 +227,17 @@ def _missed(pool: Pool, heads: Array, pinned: PinnedChord | None, soft: list[Sof
     for wanted in soft:
         if len(wanted.voices) < size:
             total += sum(voice_cost(wanted, pitches[at], at == 0, at == size - 1) for at in wanted.voices)
-            continue
-        cost = np.full(len(total), wanted.strength, np.float32)
-        for pattern, price in wanted.choices:
-            fits = (sung & (~pattern.allowed | pattern.needed)) == pattern.needed
-            np.minimum(
-                cost, price, out=cost, where=fits & (top & pattern.top > 0) & (lowest & pattern.bass > 0)
+        else:
+            (allowed, needed, bass, highest), prices = _columns(wanted.choices)
+            flaws = sung & (~allowed | needed) ^ needed | top & ~highest | lowest & ~bass
+            total += np.minimum.reduce(
+                np.where(flaws, np.float32(wanted.strength), prices), initial=wanted.strength
             )
-        total += cost
     return total
+
+
+@lru_cache(maxsize=256)
+def _columns(choices: tuple[tuple[ChordPattern, float], ...]) -> tuple[Array, Array]:
+    """Field x pattern x 1, and pattern x 1."""
+    patterns, prices = np.array([each for each, _ in choices], np.int16), [price for _, price in choices]
+    return patterns.reshape(-1, 4).T[..., None], np.array(prices, np.float32)[:, None]

@@ -110,7 +110,7 @@ def _with_leaning(wanted: SoftConstraint, grid: Grid, beat: int) -> SoftConstrai
 
 
 def _ask_for_key(grid: Grid, beat: int, costs: Costs, found: BeatConstraints) -> None:
-    """A piece should say early what key it is in."""
+    """A piece should say early what key it is in, by a whole tonic or dominant chord."""
     place = grid.place[beat]
     if place == FIRST or (place == SECOND and grid.accent[beat] in (DOWNBEAT, ONE)):
         home, away = (
@@ -118,8 +118,8 @@ def _ask_for_key(grid: Grid, beat: int, costs: Costs, found: BeatConstraints) ->
             for name in ("plagal", "half")
         )
         choices = (
-            (home._replace(bass=home.allowed), 0.0),
-            (away._replace(bass=away.allowed), costs["opening_dominant"]),
+            (home._replace(bass=home.allowed, needed=home.allowed), 0.0),
+            (away._replace(bass=away.allowed, needed=away.allowed), costs["opening_dominant"]),
         )
         strength = costs["opening_chord" if place == FIRST else "opening_downbeat"]
         found.soft[beat].append(SoftConstraint(0, 0, tuple(range(grid.pitch.shape[1])), choices, strength))

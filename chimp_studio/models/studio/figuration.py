@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from chimp_studio.harmony import rules
-from chimp_studio.harmony.sonorities import CLASS, FAMILY, KIND, ROOT, Array
+from chimp_studio.harmony.sonorities import BIT, CLASS, FAMILY, KIND, ROOT, Array
 from chimp_studio.harmony.vocabulary import EVERY_CLASS, FAMILIES, KINDS
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.studio import figure_scores, figures
@@ -47,6 +47,16 @@ _HALF_KIND, _HALF_FAMILY = (
 )
 _HALF_ROOT, _RISE = np.tile(np.where(KIND, 12 - ROOT, 24), 2), np.r_[CLASS[:24], [0] * 12]
 _AT_MOST_ALL = np.minimum(np.arange(7), PARTS)
+
+
+def _twins() -> Array:
+    """By degree, or 12 for none: the set of its sharps and flats in major and in minor, then itself."""
+    minor, degree, other = np.indices((2, 12, 12), sparse=True)
+    clashes = rules.chromatic_clash.broken(rules.OffBeatInterval(degree - other, degree, minor, False))
+    return np.pad(np.vstack((clashes.dot(BIT[:12]), BIT[:12])), ((0, 0), (0, 1)))
+
+
+_TWINS = _twins()
 
 
 class _Combinations:
@@ -143,6 +153,15 @@ def _flow_features(traits: Array, layout: Layout, grid: Grid) -> Features:
     yield "busy", (accent, movers[:-1, :, None], movers[1:, None, :])
 
 
+def _wavering(kept: Array, index: Array, grid: Grid) -> Array:
+    """Counts both notes where a voice adds one on a half beat, and its sharp or flat on the next."""
+    degrees = np.where(kept[STRUCK][HALF - 1], CLASS[kept[HALF]], 12)[index]
+    twins, added = _TWINS[grid.minor[:-1, None], degrees[:, :-1]], _TWINS[2][degrees[:, 1:]]
+    if not np.count_nonzero(np.bitwise_or.reduce(twins, 2, keepdims=True) & added):
+        return 0
+    return np.float32(2) * np.bitwise_or.reduce(twins[..., None] & added[:, :, None]).astype(bool)
+
+
 def features(path: Lattice, pitch: Array, struck: Array) -> Features:
     """All the features of one finished figuration of a path."""
     found, ways = Figures.of(figures.sung(path.grid, pitch, struck)), _combinations(path.layout, 1)
@@ -175,6 +194,8 @@ class Figuration:
             (ways.whole * len(beats)).take(chosen, axis=1) + beats[:, None],
         )
         steps = self._weights.score(_flow_features(kept[RHYTHM:].take(index, axis=1), layout, grid), 3)
+        if self._costs:
+            steps -= self._costs["wavering"] * _wavering(kept, index, grid)
         choices = best_path(steps, scores) if rng is None else trellis_of(steps, scores).sample(rng)
         sung = kept[: TIED + 1].take(index[:, beats, choices], axis=1).T
         strikes = np.empty((len(beats), layout.size, POINTS), bool)

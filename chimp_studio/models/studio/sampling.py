@@ -48,7 +48,7 @@ def best_path(steps: Sequence[Array], scores: Sequence[Array]) -> Array:
 def trellis_of(steps: Sequence[Array], scores: Sequence[Array]) -> Trellis:
     """From the same log scores."""
     if isinstance(steps, np.ndarray):
-        onward = list(exponential(steps + np.asarray(scores)[1:, None], (1, 2)))
-    else:
-        onward = [exponential(step + score) for step, score in zip(steps, scores[1:], strict=True)]
-    return Trellis(onward, [exponential(scores[0]), *[None] * len(onward)])
+        return Trellis(list(exponential(steps, (1, 2))), list(exponential(np.asarray(scores), (1,))))
+    # Where nothing is pinned, the same few steps recur.
+    weights = {key: exponential(step) for key, step in {id(step): step for step in steps}.items()}
+    return Trellis([weights[id(step)] for step in steps], [*map(exponential, scores)])

@@ -77,7 +77,7 @@ class Pool(NamedTuple):
     ratings: Array
 
     def take(self, index: Array) -> "Pool":
-        return Pool(self.notes.take(index, axis=1), self.ratings.take(index, axis=1))
+        return Pool(self.notes.take(index, axis=1), self.ratings.T.take(index, axis=0).T.copy())
 
 
 class Coordinates(NamedTuple):
@@ -183,7 +183,16 @@ class Pools:
 
     def including(self, tonic: int, minor: int, listed: Pool, voicing: list[int], heard_as: int) -> Pool:
         """The pool with one more voicing, which was too rare to be listed."""
-        extra = self.rate(tonic, minor, np.array(voicing)[:, None], heard_as)
+        pitches, extra = np.array(voicing, np.int16)[:, None], None
+        if not heard_as:
+            # It is found in the whole choir's list sooner than it is rated.
+            whole = self._whole(tonic, minor, self._layout.domains)
+            same = (
+                (whole.notes[0] == pitches[0]) & (whole.notes[len(voicing) - 1] == pitches[-1])
+            ).nonzero()[0]
+            extra = whole.take(same[(whole.notes[PITCHES].take(same, axis=1) == pitches).all(axis=0)])
+        if not extra or not extra.notes.size:
+            extra = self.rate(tonic, minor, pitches, heard_as)
         return Pool(*(np.concatenate(pair, axis=1) for pair in zip(listed, extra, strict=True)))
 
     def rate(self, tonic: int, minor: int, pitches: Array, heard_as: int = 0) -> Pool:
@@ -210,7 +219,9 @@ class Pools:
         starts = range(0, pitches.shape[1], _AT_ONCE)
         parts = [self.rate(tonic, minor, pitches[:, at : at + _AT_ONCE].astype(np.intp)) for at in starts]
         rated = Pool(*map(np.hstack, zip(*parts, strict=True)))
-        return rated.take((rated.ratings[FAULTS] - rated.ratings[PRIOR]).argsort(kind="stable"))
+        order = (rated.ratings[FAULTS] - rated.ratings[PRIOR]).argsort(kind="stable")
+        # Each voicing's ratings lie together, since a pin picks out a few from all over the list.
+        return Pool(rated.notes.take(order, axis=1), rated.ratings.T[order].copy().T)
 
     def _likeliest(self, tonic: int, minor: int, domains: Domains, count: int) -> Pool:
         """Picking from the whole choir's voicings gives much the same list as rating afresh, and sooner."""
