@@ -133,7 +133,7 @@ def sentence_list(name: str, chosen: Callable[[int], object] | None = None) -> Q
         widget.currentRowChanged.connect(lambda index: index >= 0 and chosen(index))
         widget.clicked.connect(lambda index: chosen(index.row()))
     widget.setWordWrap(True)
-    widget.setMinimumHeight(52)
+    widget.setMinimumHeight(90)
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
     widget.setAlternatingRowColors(True)
     widget.setAccessibleName(name)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from importlib import import_module
+from itertools import combinations
 from pkgutil import walk_packages
 
 from PySide6.QtGui import QAccessible
@@ -77,6 +78,9 @@ def faults(musician, part):
             yield f"“{name}” names two controls"
         if widget not in reached:
             yield f"“{name}” is not reached by Tab"
+    for one, other in combinations(controls, 2):
+        if one.parent() is other.parent() and one.geometry().intersects(other.geometry()):
+            yield f"“{name_of(one)}” overlaps “{name_of(other)}”"
 
 
 def test_the_frame_and_every_page(open_studio):

@@ -164,6 +164,17 @@ def test_a_subject_brings_the_offer_of_the_language_model_until_that_is_declined
     assert len(poet.score.verses) == 2
 
 
+def test_the_page_lists_the_verse_and_chooses_a_line_by_keyboard(poet):
+    poet.press("Ctrl+Shift+W")
+    lines, before = poet.open_panel("words").lines, rows(poet)
+    assert [lines.item(at).text() for at in range(lines.count())] == before
+    lines.setFocus()
+    poet.press("Down")
+    poet.window.commands["rewrite_line"].trigger()
+    assert [old == new for old, new in zip(before, rows(poet), strict=True)] == [True, False, True, True]
+    assert lines.currentItem().text() == rows(poet)[1]
+
+
 def test_one_action_writes_a_whole_hymn(poet):
     poet.window.commands["write_hymn"].trigger()
     poet.click(poet.dialog().go)

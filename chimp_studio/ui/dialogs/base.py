@@ -1,7 +1,15 @@
 """The frame of a small dialog: a column, a line for what went wrong, and two buttons."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QDialog,
+    QDialogButtonBox,
+    QLayout,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from chimp_studio.errors import InputError, complaint
 from chimp_studio.ui.widgets import focus_first, label, room_on_screen
@@ -35,7 +43,7 @@ class Dialog(QDialog):
             if isinstance(part, QLayout):
                 self.column.addLayout(part)
             else:
-                self.column.addWidget(part)
+                self.column.addWidget(part, isinstance(part, QAbstractScrollArea))
 
     def perform(self) -> None:
         """Do the job, and `accept` when it is done. An InputError leaves the dialog open."""
@@ -47,6 +55,14 @@ class Dialog(QDialog):
                 focus_first(self._body)
             self._scroll_if_tall()
         super().setVisible(visible)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            # Qt leaves wrapped text out of a window's least height, and controls would then overlap.
+            needed = min(self._outer.totalMinimumHeightForWidth(self.width()), room_on_screen(self).height())
+            self.resize(self.width(), max(self.height(), needed))
+        return handled
 
     def _scroll_if_tall(self) -> None:
         """On a low screen the fields scroll, so that the buttons stay in sight."""

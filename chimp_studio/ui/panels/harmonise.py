@@ -10,10 +10,7 @@ from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace import composing
 
 _BRING = "MusicXML, MIDI or ABC. Your notes and words are kept, and the other voices are written."
-_TYPING = (
-    "Type A to G. For another length press 4, 5, 6 or 7 first; ↑ and ↓ give sharps and flats. "
-    "Press Harmonise when the tune is complete."
-)
+_TYPING = "Type the letters A to G, and press Harmonise at the end. 4 to 7 set the length."
 
 
 class HarmonisePanel(Panel):

@@ -23,8 +23,9 @@ class LinesDialog(Dialog):
         lines = frame(window.workspace.score, controller.place.verse)
         if not lines.lines:
             raise InputError("There is no tune to put words to yet.")
-        super().__init__(window, "Other lines", "Use this line")
+        super().__init__(window, "Finish my line" if kind == "finish" else "Other lines", "Use this line")
         self._controller, self._place, self._turn = controller, controller.place, 0
+        self._finishing = kind == "finish"
         self._found: list[tuple[str, WordsResult]] = []
         number, at = lines.find(self._place.tick)
         line = lines.lines[number]
@@ -92,7 +93,9 @@ class LinesDialog(Dialog):
         self.stage.setText("No other line was found.")
         self.lines.addItems([text for text, _ in found])
         self.lines.setCurrentRow(0)
-        self.lines.setFocus()
+        # The lines must not take the keyboard from a beginning that is being typed.
+        if not (self.beginning.isModified() or (self._finishing and self._turn == 1)):
+            self.lines.setFocus()
 
     def _show_notes(self, row: int) -> None:
         self.stage.setText(" ".join(self._found[row][1].notes))

@@ -1,14 +1,19 @@
 """The page for writing words: verses for the tune, other versions of one line, or a tune for words."""
 
+from bisect import bisect_right
+
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 
 from chimp_studio.document.arrangement import row_title
 from chimp_studio.text.language import catalogue
+from chimp_studio.text.singing.lineation import sung_lines
+from chimp_studio.text.singing.underlay import text_of
 from chimp_studio.ui.dialogs.download import when_downloaded
 from chimp_studio.ui.panels.panel import Panel
 from chimp_studio.ui.studio import StudioWindow
-from chimp_studio.ui.widgets import Dropdown, button, form, label, row
-from chimp_studio.ui.words.controller import WHY
+from chimp_studio.ui.widgets import Dropdown, button, form, label, row, sentence_list
+from chimp_studio.ui.words.controller import WHY, Place
 from chimp_studio.ui.words.fields import DICTION_NAMES, subject_field
 
 
@@ -32,20 +37,26 @@ class WordsPanel(Panel):
         self.get_model.setToolTip("Words keep to a subject and a diction only with this")
         self.write, self._declined = button("Write a verse", self._write, "plus", "primary"), False
         self.write.setToolTip(window.commands["add_verse"].toolTip())
-        self.stop = self.command_button("Stop writing", "stop_words")
+        self.stop = self.command_button("Stop", "stop_words")
+        self.stop.setAccessibleName("Stop writing")
+        self.lines = sentence_list("Lines of the verse", self._choose_line)
+        self._listed: object = None
+        self._starts: list[int] = []
         self.chosen = label(role="hint")
+        writing = row(self.write, self.command_button("Rewrite", "rewrite_verse"), self.stop)
+        for place, share in enumerate((5, 3, 2)):
+            writing.setStretch(place, share)
         self.add(
             "1. Write a verse for this tune",
             form(self.about, self.diction),
             self.get_model,
-            row(
-                self.write,
-                self.command_button("Rewrite", "rewrite_verse", "dice"),
-            ),
-            self.stop,
+            writing,
             self.command_button("Type or paste my own…", "type_words", "pencil"),
             "2. Improve a line",
             self.chosen,
+        )
+        self.column.addWidget(self.lines, 1)
+        self.add(
             row(
                 self.command_button("Other lines…", "other_lines"),
                 self.command_button("Finish my line…", "finish_line"),
@@ -56,7 +67,6 @@ class WordsPanel(Panel):
                 self.command_button("Whole hymn…", "write_hymn"),
             ),
         )
-        self.column.addStretch()
         controller.changed.connect(self.refresh_if_shown)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -64,16 +74,29 @@ class WordsPanel(Panel):
         self.controller.warm_up()
 
     def refresh(self) -> None:
-        project, place = self.workspace.project, self.controller.place
+        project = self.workspace.project
         self.about.setModified(False)
         self.about.show_value(project.words.about)
         self.diction.show_value(project.words.diction)
         self.get_model.setVisible(not catalogue.downloaded())
-        self.stop.setVisible(self.controller.writing)
-        where = project.score.where(min(place.tick, project.score.length - 1))
-        self.chosen.setText(
-            f"{row_title(project, place.verse)}, {where}. Click another word above the music."
-        )
+        self._list_lines()
+        title = row_title(project, self.controller.verse)
+        self.chosen.setText(f"{title}: choose a line." if self._starts else "There are no words yet.")
+        with QSignalBlocker(self.lines):
+            self.lines.setCurrentRow(max(0, bisect_right(self._starts, self.controller.place.tick) - 1))
+
+    def _list_lines(self) -> None:
+        score = self.workspace.score
+        verse = score.verses[self.controller.verse] if score.verses else ()
+        if verse is not self._listed:
+            self._listed, self._starts = verse, [line[0].tick for line in sung_lines(score, verse)]
+            with QSignalBlocker(self.lines):
+                self.lines.clear()
+                self.lines.addItems(text_of(verse, score).splitlines())
+
+    def _choose_line(self, number: int) -> None:
+        self.main.timeline.reveal(self._starts[number])
+        self.controller.choose(Place(self.controller.verse, self._starts[number]))
 
     def _end_typing(self) -> None:
         self._typing = object()
