@@ -1,9 +1,9 @@
-"""Messages that must not be missed, yet should not stop the work."""
+"""Banners for the first hint and for warnings, which stay in sight without stopping the work."""
 
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QToolButton, QVBoxLayout
 
@@ -53,7 +53,6 @@ class WarningBanner(Banner):
         self.earlier.hide()
         self.setParent(window)
         self.hide()
-        window.installEventFilter(self)
 
     def tell(self, text: str) -> None:
         unread = not self.isHidden() and time.monotonic() < self._read_by
@@ -62,7 +61,7 @@ class WarningBanner(Banner):
             self.earlier.setVisible(unread)
         self._read_by = time.monotonic() + 2 + len(text + self.earlier.text()) / LETTERS_A_SECOND
         super().tell(text)
-        self._place()
+        self.place()
         self.raise_()
         QAccessible.updateAccessibility(QAccessibleEvent(self.message, QAccessible.Event.Alert))
 
@@ -71,12 +70,7 @@ class WarningBanner(Banner):
         if time.monotonic() > self._read_by:
             self.hide()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._place()
-        return False
-
-    def _place(self) -> None:
+    def place(self) -> None:
         width, foot = self._window.width(), self._window.height()
         height = min(self.heightForWidth(width), foot // 2)
         self.setGeometry(0, foot - height, width, height)

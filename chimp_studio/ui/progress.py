@@ -1,18 +1,18 @@
-"""The word in the status bar that says the model is still at work."""
+"""The status bar's message that notes are still being written."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLabel
 
 from chimp_studio.workspace import Workspace
 
-PATIENCE = 200  # milliseconds; anything quicker needs no word
+DELAY = 200  # milliseconds; anything quicker needs no message
 
 
-class Progress(QLabel):
+class BusyLabel(QLabel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._timer = QTimer(self, singleShot=True, interval=PATIENCE)
+        self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(lambda: self.setText("Writing the notes…  "))
         workspace.changed.connect(self._follow)
 

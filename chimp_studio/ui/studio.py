@@ -15,7 +15,7 @@ from chimp_studio.ui.files.documents import Documents
 from chimp_studio.ui.focus import FocusKeeper
 from chimp_studio.ui.menus import compose, edit, file, marks, notes, view
 from chimp_studio.ui.pages import PAGES
-from chimp_studio.ui.progress import Progress
+from chimp_studio.ui.progress import BusyLabel
 from chimp_studio.ui.timeline.chord_lane import ChordLane
 from chimp_studio.ui.timeline.phrase_lane import PhraseLane
 from chimp_studio.ui.timeline.roll_editor import RollEditor
@@ -40,7 +40,8 @@ class StudioWindow(MainWindow):
     def __init__(self, workspace: Workspace, launch: Launch = launch_process) -> None:
         super().__init__(workspace)
         timeline = self.timeline
-        self.documents, self.autosave = Documents(self), Autosave(self)
+        self.documents = Documents(self)
+        self.autosave = Autosave(self, self.documents)
         self.roll, self.chords = RollEditor(self), ChordLane(timeline)
         self.ruler, self.phrases = Ruler(timeline), PhraseLane(timeline)
         self.links, self.copies = LinkLane(timeline), CopyLane(timeline, self._show_copy)
@@ -59,7 +60,7 @@ class StudioWindow(MainWindow):
         self.section_tabs = arranging.install(self, self.roll, self.playback.transport)
         score.install(self)
         export_menu.install(self)
-        teaching.install(self)
+        teaching.install(self, self.documents, self.chords)
         toolbar, sections = Toolbar(self), self.section_tabs
         notices = self.banner.dismiss, self.hint.dismiss
         sections_bar = sections.tabs, sections.play, sections.add, sections.change
@@ -67,7 +68,7 @@ class StudioWindow(MainWindow):
             (*notices, *toolbar.buttons, *sections_bar, self.roll, *self.side.tabs.values())
         ):
             self.setTabOrder(*pair)
-        self.statusBar().addPermanentWidget(Progress(workspace))
+        self.statusBar().addPermanentWidget(BusyLabel(workspace))
         FocusKeeper(self, self.section_tabs)
         self.setAcceptDrops(True)
         timeline.paused.connect(self._analyse)

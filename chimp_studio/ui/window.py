@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from PySide6.QtCore import QSettings, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSizePolicy, QSplitter, QToolBar, QVBoxLayout, QWidget
 
 from chimp_studio.files import user_folder
@@ -35,7 +35,7 @@ class MainWindow(QMainWindow):
         self.entry = NoteEntry(workspace)
         self.attempt = workspace.attempt
         self.closing = Event()
-        self.theme_changed = Event()
+        self.theme_changed, self.resized = Event(), Event()
         self.guard: Callable[[], bool] | None = None  # asks whether unsaved work may go
         self.settings = QSettings(str(user_folder("settings") / "window.ini"), QSettings.Format.IniFormat)
         self.theme = self.remembered("theme", THEMES)
@@ -49,8 +49,8 @@ class MainWindow(QMainWindow):
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         workspace.jobs.wake = self._answered.emit
         self._answered.emit()
-        self._forget = QTimer(self, singleShot=True, interval=8000)
-        self._forget.timeout.connect(self._rest_status)
+        self._status_timer = QTimer(self, singleShot=True, interval=8000)
+        self._status_timer.timeout.connect(self._reset_status)
         self._typing = False
         self._project = workspace.project
         workspace.selected.connect(self._follow_typing)
@@ -159,6 +159,10 @@ class MainWindow(QMainWindow):
     def may_discard(self) -> bool:
         return self.guard is None or self.guard()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.banner.place()
+        self.resized.emit()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.may_discard():
             event.ignore()
@@ -173,20 +177,20 @@ class MainWindow(QMainWindow):
     def _say(self, text: str) -> None:
         self.banner.hide_if_read()
         self.status.setText(text)
-        self._forget.start()
+        self._status_timer.start()
 
     def _retire_warning(self) -> None:
         if self._project is not self.workspace.project:
             self._project = self.workspace.project
             self.banner.hide_if_read()
 
-    def _rest_status(self) -> None:
+    def _reset_status(self) -> None:
         self.status.setText(TYPING if self.entry.active else "")
 
     def _follow_typing(self) -> None:
         if self.entry.active != self._typing:
             self._typing = self.entry.active
-            self._rest_status()
+            self._reset_status()
 
     def _build_panel(self, name: str) -> QWidget:
         return resolve_name(f"{__package__}.{PAGES[name].panel}")(self)

@@ -1,4 +1,4 @@
-"""What the program is."""
+"""The About box: the version, and what the program is for."""
 
 from importlib.metadata import version
 

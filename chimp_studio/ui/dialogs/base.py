@@ -68,7 +68,8 @@ class Dialog(QDialog):
         """On a low screen the fields scroll, so that the buttons stay in sight."""
         room, wanted, focused = room_on_screen(self), self.sizeHint(), self.focusWidget()
         if wanted.height() > room.height() and self._body.parent() is self:
-            area = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+            area = QScrollArea(widgetResizable=True)
+            area.setFrameShape(QScrollArea.Shape.NoFrame)
             area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self._outer.replaceWidget(self._body, area)
             area.setWidget(self._body)

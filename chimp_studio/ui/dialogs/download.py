@@ -32,7 +32,8 @@ class DownloadDialog(Dialog):
 
     def offer_instead(self, text: str, run: Callable[[], object]) -> None:
         """A way to go on without the download."""
-        self.instead = button(text, lambda: (self.reject(), run()))
+        self.instead = button(text, self.reject)
+        self.instead.clicked.connect(lambda: run())
         self.buttons.addButton(self.instead, QDialogButtonBox.ButtonRole.ActionRole)
 
     def start(self, folder: Path | None) -> None:

@@ -5,7 +5,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
@@ -15,11 +14,9 @@ from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
 from chimp_studio.files import clear_drafts, user_folder, write_atomically
 from chimp_studio.formats import project_file
-from chimp_studio.ui.files.documents import Stamp
+from chimp_studio.ui.files.documents import Documents, Stamp
 from chimp_studio.ui.widgets import ask
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.studio import StudioWindow
+from chimp_studio.ui.window import MainWindow
 
 DELAY = 2000  # milliseconds from a change to its copy on disk
 _Button = QMessageBox.StandardButton
@@ -49,9 +46,9 @@ def _written_at(copy: Path) -> float:
 class Autosave(QObject):
     _failed = Signal(str)
 
-    def __init__(self, window: "StudioWindow") -> None:
+    def __init__(self, window: MainWindow, documents: Documents) -> None:
         super().__init__(window)
-        self._window, self._workspace = window, window.workspace
+        self._window, self._workspace, self._documents = window, window.workspace, documents
         # Earlier releases left their copies in a folder of this name.
         self.copy = user_folder("rescue") / f"{os.urandom(8).hex()}.chimp"
         self._lock = _lock(self.copy)
@@ -67,7 +64,7 @@ class Autosave(QObject):
     def write(self) -> "Future[bool]":
         """Bring the copy up to date, away from the window's thread; there is none while all is saved."""
         workspace = self._workspace
-        origin = _Origin(os.fsencode(workspace.path or ""), self._window.documents.stamp)
+        origin = _Origin(os.fsencode(workspace.path or ""), self._documents.stamp)
         return self._disk.submit(self._store, workspace.project if workspace.modified else None, origin)
 
     def offer(self) -> bool:
@@ -119,7 +116,7 @@ class Autosave(QObject):
         recovered = answer == _Button.Open and self._window.may_discard()
         if recovered:
             self._workspace.load(project, path, unsaved=True)
-            self._window.documents.stamp = origin.stamp
+            self._documents.stamp = origin.stamp
             copy.replace(self.copy)
         elif answer == _Button.Discard:
             copy.unlink()

@@ -21,7 +21,7 @@ from chimp_studio.workspace.events import Event
 from chimp_studio.workspace.session import NOTES
 
 RECENT = 8
-_MOMENT = 0.1  # seconds: long enough for the answer to an edit, and too short to be felt
+_SAVE_WAIT = 0.1  # seconds: long enough for the answer to an edit, and too short to be felt
 _Button = QMessageBox.StandardButton
 Stamp = tuple[int, int] | None
 Purpose = Literal["open", "harmonise", "mark"]
@@ -46,9 +46,9 @@ class Documents:
         for event in (self._workspace.loaded, self._workspace.saved):
             event.connect(self._note_file)
         for event in (self._workspace.saved, window.timeline.paused):
-            event.connect(self._entitle)
+            event.connect(self._show_title)
         self._note_file()
-        self._entitle()
+        self._show_title()
 
     @property
     def name(self) -> str:
@@ -112,7 +112,7 @@ class Documents:
 
     def _write_when_settled(self, path: Path) -> bool:
         workspace = self._workspace
-        if workspace.jobs.settle(NOTES, seconds=_MOMENT):
+        if workspace.jobs.settle(NOTES, seconds=_SAVE_WAIT):
             return self._write(path)
         self._due = path
         workspace.once_settled(self._write_due, "save")
@@ -185,7 +185,7 @@ class Documents:
         self._window.settings.setValue("recent", "\n".join(map(str, list(paths)[:RECENT])))
         self._window.settings.setValue("folder", str(path.parent))
 
-    def _entitle(self) -> None:
+    def _show_title(self) -> None:
         self._window.setWindowTitle(f"{self.name.replace('[*]', '[*][*]')}[*] – CHiMP Studio")
         self._window.setWindowModified(self._workspace.modified)
 

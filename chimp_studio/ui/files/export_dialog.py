@@ -1,7 +1,5 @@
 """Asks what to export and where."""
 
-from typing import TYPE_CHECKING
-
 from chimp_studio.document.arrangement_whole import whole
 from chimp_studio.formats import WRITERS, Printing
 from chimp_studio.ui.dialogs.base import Dialog
@@ -12,9 +10,7 @@ from chimp_studio.ui.files.rehearsal_fields import RehearsalFields
 from chimp_studio.ui.playing.singers import with_voices
 from chimp_studio.ui.score.print_settings import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
 from chimp_studio.ui.widgets import Dropdown, form
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.window import MainWindow
+from chimp_studio.ui.window import MainWindow
 
 _REHEARSAL = "rehearsal"
 _KINDS = {
@@ -33,7 +29,7 @@ _KINDS = {kind: text for kind, text in _KINDS.items() if kind in (*WRITERS, _REH
 
 
 class ExportDialog(Dialog):
-    def __init__(self, window: "MainWindow", kind: str | None = None) -> None:
+    def __init__(self, window: MainWindow, kind: str | None = None) -> None:
         super().__init__(window, "Export", "Export…")
         self.kind = Dropdown(
             "Format", [(text, kind) for kind, text in _KINDS.items()], lambda _: self._show_fields()
@@ -82,7 +78,7 @@ class ExportDialog(Dialog):
             _export_file(window, kind, printing)
 
 
-def _export_file(window: "MainWindow", kind: str, printing: Printing) -> None:
+def _export_file(window: MainWindow, kind: str, printing: Printing) -> None:
     workspace = window.workspace
     name = workspace.path.stem if workspace.path else workspace.score.title or "Chorale"
     if path := choose_destination(window, "Export", name, WRITERS[kind], kind):

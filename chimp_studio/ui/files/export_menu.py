@@ -1,16 +1,12 @@
 """File > Export and File > Print. The work is done in a worker, and the dialogs load on first use."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtGui import QKeySequence
 
 from chimp_studio.ui.commands import Command
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.window import MainWindow
+from chimp_studio.ui.window import MainWindow
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     def export(kind: str | None = None) -> None:
         from chimp_studio.ui.files.export_dialog import ExportDialog
 

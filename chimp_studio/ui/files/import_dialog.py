@@ -1,7 +1,7 @@
 """The choice of tune, parts, style, choir, voice, octave and code page, with the result engraved."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
@@ -20,9 +20,7 @@ from chimp_studio.ui.choir_field import ChoirField
 from chimp_studio.ui.score.view import ScoreView
 from chimp_studio.ui.style_field import StyleField
 from chimp_studio.ui.widgets import Dropdown, form, label, room_on_screen
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.window import MainWindow
+from chimp_studio.ui.window import MainWindow
 
 Reader = Callable[[Choices, Callable[[Opened], None], Callable[[str], None]], None]
 
@@ -37,7 +35,7 @@ _OCTAVES = (("Two higher", 2), ("One higher", 1), ("As written", 0), ("One lower
 class ImportDialog(QDialog):
     """Every change reads the file again, so that `opened` is what the preview and the report show."""
 
-    def __init__(self, window: "MainWindow", name: str, opened: Opened, read: Reader) -> None:
+    def __init__(self, window: MainWindow, name: str, opened: Opened, read: Reader) -> None:
         super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Import")

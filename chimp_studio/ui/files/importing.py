@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from chimp_studio.document.project import Project
 from chimp_studio.formats import Choices, Opened
 from chimp_studio.ui.style_field import has_chosen_style
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.window import MainWindow
+from chimp_studio.ui.window import MainWindow
 
 CHANNEL = "import"
 
 
-def import_file(window: "MainWindow", path: Path, done: Callable[[Project], None]) -> None:
+def import_file(window: MainWindow, path: Path, done: Callable[[Project], None]) -> None:
     """Read in a worker, then hand `done` the project. A refusal is shown, and changes nothing."""
     workspace = window.workspace
 

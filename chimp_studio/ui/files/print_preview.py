@@ -1,7 +1,6 @@
 """Shows the pages as they will be printed, beside the choices that shape them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
@@ -26,9 +25,7 @@ from chimp_studio.ui.files.printing import ask_and_print
 from chimp_studio.ui.score.print_settings import CHORD_NAMES, LAYOUT_NAMES, remembered_printing
 from chimp_studio.ui.theme import colours
 from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, room_on_screen, row
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.window import MainWindow
+from chimp_studio.ui.window import MainWindow
 
 _CHANNEL, _JOB = "preview", "chimp_studio.formats:preview"
 _LAYOUTS = LAYOUT_NAMES | {
@@ -95,7 +92,7 @@ class PageView(QAbstractScrollArea):
 class PrintPreview(QDialog):
     """Paper, margins and breaks are remembered for every later print and export."""
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Print preview")

@@ -1,7 +1,5 @@
 """Prints the score as the window or the preview shows it."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
@@ -9,12 +7,10 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from chimp_studio.formats.engraving.painting import PAGE_SIZES, paint_page
 from chimp_studio.formats.options import PageLayout, Printing
 from chimp_studio.ui.score.print_settings import remembered_printing
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.window import MainWindow
+from chimp_studio.ui.window import MainWindow
 
 
-def ask_and_print(window: "MainWindow", printing: Printing | None = None) -> None:
+def ask_and_print(window: MainWindow, printing: Printing | None = None) -> None:
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setDocName(window.workspace.score.title or "Chorale")
     if printing:
@@ -26,7 +22,7 @@ def ask_and_print(window: "MainWindow", printing: Printing | None = None) -> Non
         window.workspace.once_settled(lambda: print_score(window, printer, printing))
 
 
-def print_score(window: "MainWindow", printer: QPrinter, printing: Printing | None = None) -> None:
+def print_score(window: MainWindow, printer: QPrinter, printing: Printing | None = None) -> None:
     workspace = window.workspace
     letter = printer.pageLayout().pageSize().id() in (QPageSize.PageSizeId.Letter, QPageSize.PageSizeId.Legal)
     printing = (printing or remembered_printing(window))._replace(paper="letter" if letter else "a4")

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
@@ -13,15 +12,13 @@ from chimp_studio.formats.rehearsal_files import KINDS, RehearsalChoices, file_n
 from chimp_studio.ui.files.export_job import export_rehearsal
 from chimp_studio.ui.playing.singers import with_voices
 from chimp_studio.ui.widgets import Dropdown, NumberField, ask
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.window import MainWindow
+from chimp_studio.ui.window import MainWindow
 
 _Button = QMessageBox.StandardButton
 
 
 class RehearsalFields:
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         self._window = window
         self.sound = Dropdown("Sound", [(name.capitalize(), name) for name in SOUND_NAMES])
         self.sound.show_value(SINGERS)
@@ -44,7 +41,7 @@ class RehearsalFields:
             _ask_where(window, *choices)
 
 
-def _ask_where(window: "MainWindow", sound: str, tempo: int, kind: str) -> None:
+def _ask_where(window: MainWindow, sound: str, tempo: int, kind: str) -> None:
     workspace = window.workspace
     title = workspace.score.title or (workspace.path.stem if workspace.path else "Chorale")
     if not (parent := QFileDialog.getExistingDirectory(window, "Put a folder of tracks in", window.folder)):

@@ -1,4 +1,4 @@
-"""The part of the Copies panel that chooses what to check against, and fetches or indexes it."""
+"""The part of the Copies page that chooses what to check against, and fetches or indexes it."""
 
 from functools import partial
 

@@ -56,7 +56,7 @@ class MarksPanel(Panel):
         self._asked: tuple[Score, Fault] | None = None
         self._withdraw()
         self.workspace.analysis.changed.connect(self.refresh_if_shown)
-        self.workspace.changed.connect(lambda: self._asked and self._withdraw())
+        self.workspace.changed.connect(self._withdraw_if_asked)
 
     def refresh(self) -> None:
         faults, rules = self.workspace.analysis.faults, self.workspace.analysis.rules
@@ -104,6 +104,10 @@ class MarksPanel(Panel):
         self.advice.setText(mending.sentence)
         for each in (self.hear, self.accept):
             each.setEnabled(bool(mending.notes))
+
+    def _withdraw_if_asked(self) -> None:
+        if self._asked:
+            self._withdraw()
 
     def _withdraw(self) -> None:
         self._asked = None

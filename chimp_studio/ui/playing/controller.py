@@ -38,7 +38,7 @@ class PlaybackController(QObject):
         self._start.start()
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         transport.wake = self._reported.emit
-        self._recall()
+        self._restore_settings()
         transport.changed.connect(self._changed)
         transport.key_moved.connect(self._key_moved)
         transport.voices_wanted.connect(self._offer_voices_once)
@@ -80,10 +80,10 @@ class PlaybackController(QObject):
             self._frames.stop()
         elif not self._frames.isActive():
             self._frames.start()
-        self._lend_keys()
+        self._follow_need_for_keys()
         self._window.commands.refresh()
 
-    def _lend_keys(self) -> None:
+    def _follow_need_for_keys(self) -> None:
         """With no MIDI input, the computer's keyboard stands in for as long as something waits for notes."""
         settings = self.transport.settings
         needed = (settings.recording or settings.live) and not settings.input
@@ -107,7 +107,7 @@ class PlaybackController(QObject):
         chord = dict(spread(pitches, workspace.voice, len(workspace.score.choir)))
         self._window.attempt(lambda: self._window.entry.enter_chord(chord))
 
-    def _recall(self) -> None:
+    def _restore_settings(self) -> None:
         saved = self._window.settings
         ports = {name: str(saved.value(f"playing/{name}") or "") or None for name in _PORTS}
         switches = {name: saved.value(f"playing/{name}") == "on" for name in _SWITCHES}

@@ -38,6 +38,7 @@ def _stem(word: str) -> str:
 class Index:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
+        self._texts = [_words(entry.text) for entry in entries]
         self._weights = [
             {
                 _stem(word): weight
@@ -50,18 +51,19 @@ class Index:
 
     def find(self, query: str) -> list[Entry]:
         """Those that match the most words, the best first. A shortcut finds its command too."""
-        pressed = [e for e in self._entries if "+" in e.keys and _words(e.keys) == _words(query)]
         typed = _words(query)
+        if "+" in query and (pressed := [e for e in self._entries if e.keys and _words(e.keys) == typed]):
+            return pressed
         meanings = [self._meanings(word) for word in [w for w in typed if w not in FILLERS] or typed]
         ranked = []
-        for entry, weights in zip(self._entries, self._weights, strict=True):
+        for entry, text, weights in zip(self._entries, self._texts, self._weights, strict=True):
             earned = [max((weights.get(w, 0) * share for w, share in m.items()), default=0) for m in meanings]
             # Of two that earn the same, the one that says less besides what was typed is the nearer.
-            besides = sum(len(word) for word in _words(entry.text) if word not in typed)
+            besides = sum(len(word) for word in text if word not in typed)
             ranked.append((sum(map(bool, earned)), sum(earned), -besides, entry))
         most = max(rank[0] for rank in ranked)
         ranked.sort(key=lambda rank: rank[:3], reverse=True)
-        return pressed or [entry for count, _, _, entry in ranked if count == most > 0]
+        return [entry for count, _, _, entry in ranked if count == most > 0]
 
     def _meanings(self, typed: str) -> dict[str, float]:
         """The stems that a typed word may stand for, each with its share of the credit."""

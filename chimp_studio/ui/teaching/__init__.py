@@ -2,28 +2,27 @@
 
 from collections.abc import Callable
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
 from chimp_studio.document.figures import bass_alone
 from chimp_studio.document.pins import Edit
 from chimp_studio.document.revising import with_score
 from chimp_studio.music.figure import Figure
 from chimp_studio.ui.commands import Command
+from chimp_studio.ui.files.documents import Documents
 from chimp_studio.ui.teaching import preferences
 from chimp_studio.ui.teaching.figure_lane import FigureLane
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.studio import StudioWindow
+from chimp_studio.ui.timeline.chord_lane import ChordLane
+from chimp_studio.ui.window import MainWindow
 
 _MENU = "Tools/Mark and teach"
 
 
-def install(window: "StudioWindow") -> None:
+def install(window: MainWindow, documents: Documents, chords: ChordLane) -> None:
     workspace, lane = window.workspace, FigureLane(window.timeline)
     lane.join()
-    preferences.restore(window)
+    preferences.restore(window, chords)
     workspace.loaded.connect(lambda: preferences.end_marking(window))
-    window.documents.opened_to_mark.connect(lambda: preferences.begin_marking(window))
+    documents.opened_to_mark.connect(lambda: preferences.begin_marking(window))
 
     def dialog(name: str) -> Callable[[], object]:
         return lambda: resolve_name(f"{__name__}.{name}")(window).open()
@@ -55,16 +54,16 @@ def install(window: "StudioWindow") -> None:
 
     window.add_commands(
         [
-            Command("open_answer", "&Open a pupil’s work…", lambda: window.documents.choose("mark"), _MENU),
+            Command("open_answer", "&Open a pupil’s work…", lambda: documents.choose("mark"), _MENU),
             Command("mark_folder", "&Mark a folder…", dialog("class_dialogs:MarkDialog"), _MENU),
             Command("exercises", "Set &exercises…", dialog("class_dialogs:ExerciseDialog"), _MENU),
             Command(
                 "british",
                 "&British numerals",
-                lambda: preferences.use_letters(window, not window.chords.letters),
+                lambda: preferences.use_letters(window, chords, not chords.letters),
                 _MENU,
                 1,
-                checked=lambda: window.chords.letters,
+                checked=lambda: chords.letters,
             ),
             Command(
                 "marks_on_score",

@@ -1,4 +1,4 @@
-"""The choice of what is marked."""
+"""The dialog that chooses which rules of voice leading are marked."""
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
