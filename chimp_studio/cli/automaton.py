@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     from decimal import Decimal
 
     from chimp_studio.engine.diagram import write_dot_files
-    from chimp_studio.engine.specimen import TextAutomaton
+    from chimp_studio.engine.text_automaton import TextAutomaton
 
     typed = TextAutomaton(arguments.text, arguments.unit, arguments.max_copy, arguments.order)
     if arguments.dot:

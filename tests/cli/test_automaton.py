@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from chimp_studio.cli import main
-from chimp_studio.engine import specimen
+from chimp_studio.engine import text_automaton
 
 KALIKIMAKA = ["automaton", "KALIKIMAKA", "--unit", "letters"]
 CANNER = ["automaton", " can you can a can\tas a canner  can can a can\n", "--unit", "words"]
@@ -36,7 +36,7 @@ def test_a_count_is_exact_however_large(capsys):
 
 
 def test_a_count_that_would_take_long_is_refused_with_the_longest_that_would_not(capsys, monkeypatch):
-    monkeypatch.setattr(specimen, "_MOST_WORK", 1e6)
+    monkeypatch.setattr(text_automaton, "_MOST_WORK", 1e6)
     asked = [*KALIKIMAKA, "--max-copy", "3", "--count-length"]
     assert main([*asked, "10000"]) == 2
     most = int(re.search(r"length of ([\d,]+);", capsys.readouterr().err)[1].replace(",", ""))

@@ -69,7 +69,7 @@ class AutomatonPanel(Panel):
         question = self.text.text(), self.unit.value, self.limit.value(), self.attempt.text()
         self.workspace.jobs.submit(
             "automaton",
-            "chimp_studio.engine.specimen:study",
+            "chimp_studio.engine.text_automaton:panel_contents",
             *question,
             done=self._answer,
             failed=self._refuse,

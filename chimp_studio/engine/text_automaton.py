@@ -86,7 +86,7 @@ class TextAutomaton:
         return words if self._unit == "words" else list(_SPACE.join(words))
 
 
-def study(
+def panel_contents(
     text: str, unit: str, max_copy: int, attempt: str
 ) -> tuple[list[Diagram], list[tuple[int, int, int]], str]:
     """All that the panel shows, in one job."""
