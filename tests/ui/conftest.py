@@ -12,16 +12,14 @@ from tests.pieces import chorale
 from tests.playback.rig import Rig
 from tests.ui.musician import Musician
 
-_FITS, _first_heat_maps = analysis_jobs.fits, {}
+_FITS, _heat_maps = analysis_jobs.fits, {}
 
 
 def _fits(project, region):
-    """Most windows open on the same chorale, whose heat map takes longer than the window to make."""
-    if project is not chorale():
-        return _FITS(project, region)
-    if region not in _first_heat_maps:
-        _first_heat_maps[region] = _FITS(project, region)
-    return _first_heat_maps[region]
+    """Most windows open on the same few projects, whose heat map takes longer than the window to make."""
+    if (key := (id(project), region)) not in _heat_maps:
+        _heat_maps[key] = project, _FITS(project, region)  # kept, so that its id is never another's
+    return _heat_maps[key][1]
 
 
 class BriskMusician(Musician):
