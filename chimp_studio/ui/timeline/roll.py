@@ -22,6 +22,7 @@ from chimp_studio.workspace.copy_report import copy_region
 
 _FAR = 2**28  # ticks, beyond either edge of the view
 _FAINTEST_FIT = 0.003
+_WARNING_REACH = 9  # pixels to either side of a note's start that its warning sign covers
 _NARROWEST_HEAT = 12  # pixels a beat, below which the heat map is only noise
 
 
@@ -167,7 +168,7 @@ class Roll(Lane):
         return self.axis.tick(max(self.area.left(), GUTTER) - 16), self.axis.tick(self.area.right() + 16)
 
     def _update_between(self, start: int, end: int) -> None:
-        self.update(self.span(start, end).adjusted(-PAD - 2, 0, PAD + 2, 0))
+        self.update(self.span(start, end).adjusted(-_WARNING_REACH, 0, _WARNING_REACH, 0))
 
     def _paint_notes(self, painter: QPainter, start: int, end: int) -> None:
         ratio, region = self.devicePixelRatioF(), self.workspace.selection
