@@ -41,7 +41,7 @@ def review(score: Score, controls: Controls, rule_set: str = DEFAULT_RULES, stre
             faults_in_bars(score, found, choice, first, first + stretch),
         )
 
-    chords, cadences, faults = [], {}, []
+    chords, cadences, faults = [], dict[int, str](), []
     for part in _reviewed.results(score, stretch, reviewed, found, choice):
         chords += part.chords
         cadences |= part.cadences

@@ -6,6 +6,8 @@ import pytest
 from chimp_studio.compose.fit import fit
 from chimp_studio.compose.live import LiveHarmony
 from chimp_studio.compose.takes import alternatives, compose, mend
+from chimp_studio.document.bars import insert_bars
+from chimp_studio.document.project import Project
 from chimp_studio.harmony.breaches import parallels
 from chimp_studio.harmony.chords import identify, sounding_at
 from chimp_studio.harmony.faults import find_faults
@@ -186,3 +188,13 @@ def test_no_voice_wavers_between_a_note_and_its_sharp_on_successive_half_beats()
 def test_a_hymn_opens_on_a_whole_chord():
     openings = (piece(2, "F", seed=seed, style="hymnal").voices for seed in range(20))
     assert all(len({voice[0].pitch % 12 for voice in voices}) >= 3 for voices in openings)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_new_bars_are_filled_without_parallels_and_the_far_notes_stay(seed):
+    edit = insert_bars(insert_bars(Project(piece(8, seed=seed)), 5).project, 3)
+    given = edit.project.score
+    score = mend(given, Controls(seed=seed), given.region(3 * 192, 7 * 192))
+    assert is_full(score) and not any(parallels(score, 0, score.length))
+    for old, new in zip(given.voices, score.voices, strict=True):
+        assert within(old, 0, 384) == within(new, 0, 384) and old[-3:] == new[-3:]

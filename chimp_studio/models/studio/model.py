@@ -100,7 +100,10 @@ class Studio:
         silences = _silences(score, edit, bounds)
         for silence in silences:
             if silence.voices == (score.tune,):
-                score = self._with_tune(score, requests, silence, requests.fixed(silence), chance())
+                pins = within(requests.fixed(silence, silence[:2])[score.tune], *silence[:2])
+                around = [*score.voices]
+                around[score.tune] = overlay(around[score.tune], pins)
+                score = self._with_tune(score, requests, silence, around, chance())
         reach = len(_KEEP) - 1 + min(slack, 2)
         grid = self._read(score, requests, edit, reach + network.CONTEXT)
         edited = grid.between(edit.start, edit.end)

@@ -96,7 +96,7 @@ def inputs(score: Score, grid: Grid, style: str, given: Array, chords: Array) ->
     on_beat, _, half, leading = _DEGREE_OF_PITCH[given.T + 128 * grid.tonic]
     later, tune = np.where(half != on_beat, half, leading), given[:, lead, 0]
     degree, has_tune = on_beat[lead], bool(np.count_nonzero(tune))
-    inner = inner_later = _NO_DEGREE
+    inner = inner_later = zeros + _NO_DEGREE
     for voice in reversed(range(lowest)):
         if voice != lead and np.count_nonzero(known := on_beat[voice] - _NO_DEGREE):
             inner, inner_later = (

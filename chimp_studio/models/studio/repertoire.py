@@ -109,7 +109,7 @@ class Repertoire:
         room = room if abs(step) <= WIDEST else 1
         # After a pin that lies out of range, even the plain figure must come back into it.
         listed = (way_back,) * 3 + plain[3:] if way_back else plain, *others[:-1], rare or others[-1]
-        rows, added = [], []
+        rows, added = list[Row](), []
         for row in listed if free else listed[:1]:
             notes, tie = 4 if row[3] or row[5] else 1 + row[4], row[6]
             laid = [*fixed[1:], *struck[1:], max(tie, 0) if fixed_tie is None else fixed_tie]
