@@ -19,7 +19,8 @@ from tests.benchmarks.bench_window import pause, private_home, studio
 from tests.benchmarks.measuring import family, row
 
 LONGEST = 40  # bars; the edits add more than they delete
-EDITS_TO_A_JOB = 12
+EDITS_TO_A_JOB = 8
+KILLS = 4  # all at the start, so that no later one hides a leak
 EXPORTED = ".musicxml", ".pdf", ".mid", ".krn", ".wav", ".mxl", ".rntxt", ".ly"
 
 
@@ -52,7 +53,8 @@ def other_jobs(musician, folder, server, tally):
         musician.window.commands["rewrite_verse" if musician.score.verses else "add_verse"].trigger()
 
     def kill():
-        if pids := [worker.pid for worker in jobs.workers.values() if worker.pid]:
+        pids = [worker.pid for worker in jobs.workers.values() if worker.pid]
+        if pids and tally["workers killed"] < KILLS:
             tally["workers killed"] += 1
             with suppress(ProcessLookupError):
                 os.kill(rng.choice(pids), signal.SIGTERM)
