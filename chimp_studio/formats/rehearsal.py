@@ -1,6 +1,6 @@
 """Writes a folder of rehearsal tracks, with a page that holds them all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -19,6 +19,8 @@ from chimp_studio.music import Score
 from chimp_studio.playback import rehearsal, rendering
 
 LONGEST_MINUTES = 20  # the page of a longer piece would be too large for a phone
+
+_Encoders = Sequence[sound.Mp3Encoder | sound.WavEncoder]  # one for each track, or none
 
 
 def prepared(project: Project, title: str, sound_name: str) -> Project:
@@ -57,33 +59,29 @@ def write(
     folder.mkdir(parents=True, exist_ok=True)
     pictures = rehearsal_page.engrave(score)
     with TemporaryDirectory() as drafts, ExitStack() as stack:
-        encoders = [
-            {
-                each: stack.enter_context(closing(_encoder(score, number, Path(drafts, f"{number}.{each}"))))
-                for each in {kind, "mp3"}
-            }
-            for number in range(len(rehearsal.tracks(score)))
+        settings = [_channels_and_tags(score, number) for number in range(len(rehearsal.tracks(score)))]
+        mp3s = [sound.Mp3Encoder(*each) for each in settings]  # the page needs them in any case
+        wavs = [
+            stack.enter_context(closing(sound.WavEncoder(*each, Path(drafts, f"{number}.wav"))))
+            for number, each in enumerate(settings if kind == "wav" else ())
         ]
-        _record(project, encoders, lambda seconds: progress(min(1.0, seconds / 60 / minutes)))
+        _record(project, [mp3s, wavs], lambda seconds: progress(min(1.0, seconds / 60 / minutes)))
+        recordings = [each.finish() for each in mp3s]
         *files, page = paths(score, folder, kind)
-        for path, encoder in zip(files, encoders, strict=True):
-            write_atomically(path, encoder[kind].data())
-        write_atomically(
-            page, rehearsal_page.page(score, pictures, [each["mp3"].data() for each in encoders])
-        )
+        for path, data in zip(files, map(sound.WavEncoder.finish, wavs) if wavs else recordings, strict=True):
+            write_atomically(path, data)
+        write_atomically(page, rehearsal_page.page(score, pictures, recordings))
     return sound.remarks(project)
 
 
-def _encoder(score: Score, number: int, draft: Path) -> sound.Encoder:
+def _channels_and_tags(score: Score, number: int) -> tuple[int, dict[str, str]]:
     track = rehearsal.tracks(score)[number]
-    tags = {"album": score.title, "artist": score.composer, "tracknumber": str(number + 1)}
-    channels = 1 if track.balance == rehearsal.ALONE else 2
-    return sound.Encoder(draft, channels, title=f"{score.title or 'Untitled'} - {track.name}", **tags)
+    title = f"{score.title or 'Untitled'} - {track.name}"
+    tags = {"title": title, "album": score.title, "artist": score.composer, "tracknumber": str(number + 1)}
+    return 1 if track.balance == rehearsal.ALONE else 2, tags
 
 
-def _record(
-    project: Project, encoders: list[dict[str, sound.Encoder]], reached: Callable[[int], object]
-) -> None:
+def _record(project: Project, kinds: list[_Encoders], reached: Callable[[int], object]) -> None:
     """Other threads encode each second while the next is being sung."""
     with ThreadPoolExecutor() as pool:
         jobs: list[Future[None]] = []
@@ -92,9 +90,9 @@ def _record(
                 job.result()
             jobs = [
                 pool.submit(encoder.write, block)
-                for block, kinds in zip(blocks, encoders, strict=True)
+                for encoders in kinds
+                for block, encoder in zip(blocks, encoders, strict=False)
                 if block is not None
-                for encoder in kinds.values()
             ]
             reached(second)
         for job in jobs:

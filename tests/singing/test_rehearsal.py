@@ -31,6 +31,8 @@ def test_each_voice_is_forward_alone_and_left_out(spoken, tmp_path):
         for path in tmp_path.glob("*.wav")
     }
     assert len(sounds) == 7 and len(spoken) == 4
+    with soundfile.SoundFile(next(tmp_path.glob("*Bass alone.wav"))) as file:
+        assert (file.title, file.album, file.channels) == (f"{TITLE} - Bass alone", TITLE, 1)
     soprano, bass = (line[0].pitch for line in SHORT.score.voices)
 
     def heard(name, start, seconds=0.25):
