@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from PySide6.QtCore import QObject, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
@@ -82,7 +82,7 @@ class Toolbar(QObject):
         window.workspace.voices_changed.connect(self._show_voices)
         for each in bar.findChildren(QToolButton):
             each.setAccessibleName(each.accessibleName() or each.text().replace("&", "") or "More")
-        window.resized.connect(self._fit)
+        bar.installEventFilter(self)
 
     @property
     def buttons(self) -> list[QWidget]:
@@ -91,6 +91,11 @@ class Toolbar(QObject):
         return [
             each for place in places for each in (place, *place.children()) if isinstance(each, QToolButton)
         ]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fit()
+        return False
 
     def _show_voices(self) -> None:
         choir = self._workspace.score.choir

@@ -35,7 +35,7 @@ class MainWindow(QMainWindow):
         self.entry = NoteEntry(workspace)
         self.attempt = workspace.attempt
         self.closing = Event()
-        self.theme_changed, self.resized = Event(), Event()
+        self.theme_changed = Event()
         self.guard: Callable[[], bool] | None = None  # asks whether unsaved work may go
         self.settings = QSettings(str(user_folder("settings") / "window.ini"), QSettings.Format.IniFormat)
         self.theme = self.remembered("theme", THEMES)
@@ -161,7 +161,6 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.banner.place()
-        self.resized.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.may_discard():

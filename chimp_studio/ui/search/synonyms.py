@@ -53,7 +53,7 @@ KEYWORDS = {
     "triplet": "tuplet",
     "note_input": "enter type write step",
     "rest": "silence",
-    "chord": "harmony symbol roman numeral guitar",
+    "chord": "add enter type harmony symbol roman numeral guitar",
     "fermata": "pause hold phrase end",
     "repeat": "again sequence duplicate",
     "repeat_signs": "barline",
