@@ -11,6 +11,7 @@ from operator import is_not, ne
 from typing import Any, NamedTuple, TypeVar
 
 from chimp_studio.music import Bar, Note, PhraseEnd, Syllable
+from chimp_studio.music.differences import common_ends
 
 Timed = TypeVar("Timed", bound=tuple)  # a named tuple whose first field is a tick
 
@@ -54,10 +55,7 @@ def difference(old: Any, new: Any) -> Change:
 
 
 def changed_stretch(old: tuple[Any, ...], new: tuple[Any, ...]) -> Splice:
-    shorter = min(len(old), len(new))
-    head = next(compress(count(), map(is_not, old, new)), shorter)
-    tail = next(compress(count(), map(is_not, reversed(old), reversed(new))), shorter)
-    tail = min(tail, shorter - head)
+    head, tail = common_ends(old, new, is_not)
     return Splice(head, len(old) - tail, new[head : len(new) - tail])
 
 

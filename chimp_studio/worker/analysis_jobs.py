@@ -4,22 +4,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from chimp_studio.compose.fit import fit
 from chimp_studio.compose.review import review
 from chimp_studio.corpus.catalogue import FOLDER, OPTIONAL
-from chimp_studio.corpus.copies import Collections, find_copies, source_passage
+from chimp_studio.corpus.copies import Collections, source_passage
 from chimp_studio.corpus.index import Collection
+from chimp_studio.corpus.tracking import CopyTracker
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
-from chimp_studio.formats.folder import read_folder
-from chimp_studio.harmony.findings import Copy, Fit, Review
+from chimp_studio.harmony.findings import Copy, Review
 from chimp_studio.harmony.marks import DEFAULT_RULES
 from chimp_studio.models.collection import corpus_of
 from chimp_studio.music import Region, Score
 
-
-def fits(project: Project, region: Region) -> list[Fit]:
-    return fit(project.score, project.controls, region.voices[0], region)
+_tracker = CopyTracker()
 
 
 def harmony(project: Project, rules: str = DEFAULT_RULES) -> Review:
@@ -31,7 +28,7 @@ def copies(
 ) -> list[Copy]:
     shortest = project.controls.max_copy.melody * 2 // 3 if short_ones else None
     corpus = _corpus(folder) or corpus_of(project.controls, optional)
-    return find_copies(project.score, corpus, project.controls.max_copy, shortest)
+    return _tracker.find(project.score, corpus, project.controls.max_copy, shortest)
 
 
 def source(project: Project, folder: str | None, copy: Copy) -> tuple[Score, Region]:
@@ -46,6 +43,8 @@ def source(project: Project, folder: str | None, copy: Copy) -> tuple[Score, Reg
 def _corpus(folder: str | None) -> Collections | None:
     if folder is None:
         return None
+    from chimp_studio.formats.folder import read_folder
+
     scores, _ = read_folder(Path(folder))
     if not scores:
         raise InputError(f"There is no piece in {Path(folder).name} that can be read.")

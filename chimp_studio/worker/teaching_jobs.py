@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chimp_studio.corpus.bach import bach
+from chimp_studio.corpus.bach import bach_chorale
 from chimp_studio.formats.classwork import SOLUTIONS, TABLE, Progress, mark_folder, write_exercises
 from chimp_studio.harmony.findings import Precedent
 from chimp_studio.music import Region, Score
@@ -10,7 +10,7 @@ from chimp_studio.music import Region, Score
 
 def precedent(place: Precedent) -> tuple[Score, Region]:
     """The chorale, and the place in it with half a bar on either side."""
-    score = bach()[place.source]
+    score = bach_chorale(place.source)
     reach = score.bar_at(place.start).meter.bar_ticks // 2
     return score, score.region(max(0, place.start - reach), min(place.end + reach, score.length))
 

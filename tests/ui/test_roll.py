@@ -229,3 +229,13 @@ def test_the_answer_to_a_held_click_is_ready_when_the_button_rises(musician, mon
     musician.mouse(QTest.mouseRelease, *click)
     musician.painted()
     assert mended == [musician.score] and note_at(musician.score.voices[0], 4 * QUARTER).pitch == 78
+
+
+def test_a_click_on_the_name_of_a_cadence_offers_the_others(musician):
+    musician.rest()
+    lane, before = musician.window.phrases, musician.score
+    phrase = before.phrases[0]
+    musician.click(lane, QPoint(lane.axis.x(phrase.tick) - 12, 10))
+    musician.pick("Plagal")
+    musician.rest()
+    assert musician.score.phrases == (phrase._replace(cadence="plagal"), *before.phrases[1:])

@@ -1,6 +1,6 @@
 """What every lane of the timeline has: a title, bar lines, the selection and the playhead."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QFont, QHelpEvent, QPainter, QPaintEvent, QPixmap, QRegion
@@ -9,10 +9,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from chimp_studio.music import Bar, bar_index
 from chimp_studio.ui.theme import colours
 from chimp_studio.ui.timeline.axis import GUTTER
+from chimp_studio.ui.timeline.view import Timeline
 from chimp_studio.ui.widgets import plain_tip
-
-if TYPE_CHECKING:
-    from chimp_studio.ui.timeline.view import Timeline
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -28,7 +26,7 @@ def sized(font: QFont, pixels: int, bold: bool = False) -> QFont:
 class Lane(QWidget):
     """Keeps a picture of itself, so that the playhead moves without any music being drawn again."""
 
-    def __init__(self, timeline: "Timeline", title: str, height: int | None) -> None:
+    def __init__(self, timeline: Timeline, title: str, height: int | None) -> None:
         super().__init__()
         self.timeline, self.axis, self.workspace = timeline, timeline.axis, timeline.workspace
         self.title = title
@@ -42,6 +40,7 @@ class Lane(QWidget):
         self._picture = QPixmap()
         self._findings_drawn: object = None
         self.workspace.analysis.changed.connect(self._follow_analysis)
+        timeline.playhead_moved.connect(self._follow_playhead)
 
     @property
     def up_to_date(self) -> bool:
@@ -123,6 +122,10 @@ class Lane(QWidget):
     def _follow_analysis(self) -> None:
         if self.findings() != self._findings_drawn:
             self.update()
+
+    def _follow_playhead(self, *places: int) -> None:
+        for x in places:
+            self.update_overlay(QRect(x - 1, 0, 3, self.height()))
 
     def _draw(self) -> None:
         start, end = self.axis.visible()

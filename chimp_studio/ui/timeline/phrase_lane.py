@@ -26,13 +26,14 @@ class PhraseLane(Lane):
         self._base: Project | None = None  # the project before a drag
         self._beat = 0
         self._gesture = object()
+        self._names: dict[PhraseEnd, QRect] = {}  # where each cadence was last named
 
     def findings(self) -> object:
         return self.workspace.analysis.cadences
 
     def paint_lane(self, painter: QPainter, start: int, end: int) -> None:
         c, score = colours(), self.workspace.score
-        taken = []
+        taken, self._names = [], {}
         for tick, key in score.keys:
             if start <= tick < end:
                 box = self._key_box(tick, key)
@@ -107,7 +108,9 @@ class PhraseLane(Lane):
 
     def _phrase_under(self, point: QPoint) -> PhraseEnd | None:
         score = self.workspace.score
+        named = (phrase for phrase, box in self._names.items() if box.left() <= point.x() <= box.right())
         signed = next((phrase for phrase in score.phrases if self._sign(phrase).contains(point)), None)
+        signed = signed or next((phrase for phrase in named if phrase in score.phrases), None)
         return signed or markings.phrase_ending(score, self.axis.tick(point.x()))
 
     def _paint_cadence(self, painter: QPainter, phrase: PhraseEnd, room: QRect) -> None:
@@ -119,9 +122,11 @@ class PhraseLane(Lane):
         if phrase.cadence and room.width() > 20:
             room.setLeft(max(room.left(), room.right() - metrics.horizontalAdvance(name) - 12))
             draw_chip(painter, room, name, c.accent, c.canvas)
+            self._names[phrase] = room
         elif text := next(fitting, ""):
             painter.setPen(c.faint)
             painter.drawText(room.adjusted(0, 0, 0, 2), RIGHT, text)
+            self._names[phrase] = room.adjusted(room.width() - metrics.horizontalAdvance(text), 0, 6, 0)
 
     def _offer(self, phrase: PhraseEnd, where: QPoint) -> None:
         workspace, menu = self.workspace, popup_menu(self)

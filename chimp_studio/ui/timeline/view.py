@@ -1,13 +1,13 @@
 """The timeline as a whole: its lanes in a column, scrolled, zoomed and repainted together."""
 
-from PySide6.QtCore import QEvent, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QVBoxLayout, QWidget
 
 from chimp_studio.music import QUARTER
 from chimp_studio.ui.timeline.axis import GUTTER, Axis
-from chimp_studio.ui.timeline.lane import Lane
 from chimp_studio.workspace import Workspace
+from chimp_studio.workspace.events import Event
 
 SCROLL_BAR = 12
 COMFORTABLE = 25 / QUARTER, 36 / QUARTER  # the scales between which a piece is shown when it is opened
@@ -20,9 +20,10 @@ class Timeline(QWidget):
         self.workspace = workspace
         self.axis = Axis()
         self.axis.length = workspace.score.length
-        self.lanes: list[Lane] = []
-        self.roll: Lane | None = None
+        self.lanes: list[QWidget] = []
+        self.roll: QWidget | None = None
         self.paused = workspace.paused  # a moment after the last change of music, view or selection
+        self.playhead_moved = Event()  # (x before, x now)
         self.time_bar = QScrollBar(Qt.Orientation.Horizontal)
         self.time_bar.setAccessibleName("Scroll through time")
         self.pitch_bar = QScrollBar(Qt.Orientation.Vertical)
@@ -56,17 +57,17 @@ class Timeline(QWidget):
         """Have the lanes repainted and `paused` emitted, once nothing has happened for a moment."""
         self._pause.start()
 
-    def add_lane(self, lane: Lane) -> None:
+    def add_lane(self, lane: QWidget) -> None:
         self.lanes.append(lane)
         self._column.addWidget(lane)
 
-    def set_roll(self, roll: Lane) -> None:
+    def set_roll(self, roll: QWidget) -> None:
         """The roll takes the room that is left, and looks after its own repainting when notes change."""
         self.roll = roll
         self._grid.addWidget(roll, 1, 0)
 
     def update_lanes(self) -> None:
-        for lane in self._all():
+        for lane in filter(None, (*self.lanes, self.roll)):
             lane.update()
 
     def reveal(self, tick: int) -> None:
@@ -120,9 +121,6 @@ class Timeline(QWidget):
         else:
             self.axis.scroll_to(self.axis.offset)
 
-    def _all(self) -> list[Lane]:
-        return [*self.lanes, self.roll] if self.roll else self.lanes
-
     def _scroll_bar_moved(self, offset: int) -> None:
         if offset != self.axis.offset:
             self.axis.scroll_to(offset)
@@ -158,9 +156,7 @@ class Timeline(QWidget):
         if tick is not None and GUTTER <= before <= self.axis.width and not self._held():
             self.reveal(tick)
         self._playhead_x = self._place_of_playhead()
-        for lane in self._all():
-            for x in (before, self._playhead_x):
-                lane.update_overlay(QRect(x - 1, 0, 3, lane.height()))
+        self.playhead_moved.emit(before, self._playhead_x)
 
     def _place_of_playhead(self) -> int:
         """At rest it counts as in sight, so that the view goes to wherever playing starts."""
