@@ -7,11 +7,11 @@ import numpy as np
 from chimp_studio.harmony.vocabulary import DOMINANT
 from chimp_studio.models.controls import Controls
 from chimp_studio.models.studio import critic
-from chimp_studio.models.studio.chain import Choice
 from chimp_studio.models.studio.constraints import BeatConstraints
 from chimp_studio.models.studio.grid import MIDDLE, POINTS, read_grid
 from chimp_studio.models.studio.layout import layout_of
 from chimp_studio.models.studio.model import Studio
+from chimp_studio.models.studio.shortlists import Choice
 from chimp_studio.models.studio.style_file import style_of
 from chimp_studio.music import PITCHES, QUARTER, SATB, Choir, Key, KeyChange, Meter, Score, lay_bars
 
@@ -46,7 +46,7 @@ class LiveHarmony:
         )
         grid.pitch[now - first, self._voice] = min(max(pitch, PITCHES[0]), PITCHES[-1])
         heard = slice(now - first + 1)
-        grid, chords = grid[heard], self._model.chords(self._frame, grid, slice(0), heard)
+        grid, chords = grid[heard], self._model.stages.chords(self._frame, grid, slice(0), heard)
         constraints, chain, last = (
             BeatConstraints.of_ranges(layout, len(grid)),
             self._style.chain,

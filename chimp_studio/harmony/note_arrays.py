@@ -1,13 +1,16 @@
 """Turns lines of notes into arrays, and finds the note of every line at many ticks at once."""
 
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import reduce
 from itertools import accumulate, chain
+from operator import iadd
+from typing import Any
 
 import numpy as np
 
 from chimp_studio.harmony.sonorities import Array
-from chimp_studio.music import FOREVER, Line, Note
+from chimp_studio.music import FOREVER, Line
 
 
 def integers(values: Sequence[int]) -> Array:
@@ -19,9 +22,9 @@ class NoteArrays:
     """The notes of some lines, one line after another. `firsts` has the index at which each line begins."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
-        notes: Iterable[Note] = chain.from_iterable(lines)
-        starts, durations, pitches, pinned, _ = [*zip(*notes, strict=True)] or [()] * 5
-        self.columns = integers(starts + durations + pitches + pinned).reshape(4, -1)
+        fields: list[Any] = reduce(iadd, chain.from_iterable(lines), [])
+        del fields[4::5]  # the spellings
+        self.columns = integers(fields).reshape(-1, 4).T.copy()
         self.starts, self.durations, self.pitches, self.pinned = self.columns
         sizes = [*map(len, lines)]
         self.firsts = np.array([*accumulate(sizes, initial=0)])[:-1]

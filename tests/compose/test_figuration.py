@@ -26,14 +26,17 @@ def test_the_likeliest_figures_are_the_best_of_every_pair_on_the_shortlists(seed
     )
     weights, beat, voices = random_weights(figuration.SHAPES, rng), 1 + seed % 3, rng.permutation(4)[:2]
     whole.struck[..., 0] = True
-    posed, heads = replace(whole, pitch=whole.pitch.copy(), struck=whole.struck.copy()), whole.pitch[..., 0]
+    posed, on_beats = (
+        replace(whole, pitch=whole.pitch.copy(), struck=whole.struck.copy()),
+        whole.pitch[..., 0],
+    )
     posed.pitch[beat, voices], posed.struck[beat, voices] = 0, False
-    path = Lattice.of(layout_of(SATB), posed, heads.T)
+    path = Lattice.of(layout_of(SATB), posed, on_beats.T)
 
     def total(rows, alone=False):
         pitch, struck = whole.pitch.copy(), whole.struck.copy()
         for voice, row in rows.items():
-            pitch[beat, voice, 1:], struck[beat, voice, 1:] = heads[beat, voice] + row[:3], row[3:6]
+            pitch[beat, voice, 1:], struck[beat, voice, 1:] = on_beats[beat, voice] + row[:3], row[3:6]
         if alone:
             found = figures.Figures.of(figures.sung(posed, pitch, struck))
             return float(weights.score(figure_scores.features(path, found), 0))
@@ -41,7 +44,7 @@ def test_the_likeliest_figures_are_the_best_of_every_pair_on_the_shortlists(seed
 
     def shortlist(voice):
         plain, *others = (
-            row for row in listed[heads[beat + 1, voice] - heads[beat, voice] + 12] if not row[6]
+            row for row in listed[on_beats[beat + 1, voice] - on_beats[beat, voice] + 12] if not row[6]
         )
         return [plain, *sorted(others, key=lambda row: -total({voice: row}, alone=True))[:3]]
 

@@ -96,15 +96,15 @@ def _anticipates(grid: Grid, beat: int) -> bool:
 
 def _with_leaning(wanted: SoftConstraint, grid: Grid, beat: int) -> SoftConstraint:
     """A fixed top voice may lean on a note outside the chord, if it reaches the chord within the beat."""
-    head, *tail = grid.pitch[beat, 0].tolist()
-    reached = mask_of(pitch for pitch in tail if pitch > 0 and pitch != head)
+    first, *tail = grid.pitch[beat, 0].tolist()
+    reached = mask_of(pitch for pitch in tail if pitch > 0 and pitch != first)
     leaning = (
         (
-            pattern._replace(allowed=pattern.allowed | mask_of([head]), needed=pattern.needed & ~reached),
+            pattern._replace(allowed=pattern.allowed | mask_of([first]), needed=pattern.needed & ~reached),
             cost + _LEANING,
         )
         for pattern, cost in wanted.choices
-        if head > 0 and reached & pattern.allowed
+        if first > 0 and reached & pattern.allowed
     )
     return wanted._replace(choices=(*wanted.choices, *leaning))
 

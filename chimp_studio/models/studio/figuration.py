@@ -49,14 +49,14 @@ _HALF_ROOT, _RISE = np.tile(np.where(KIND, 12 - ROOT, 24), 2), np.r_[CLASS[:24],
 _AT_MOST_ALL = np.minimum(np.arange(7), PARTS)
 
 
-def _twins() -> Array:
+def _clashing_degrees() -> Array:
     """By degree, or 12 for none: the set of its sharps and flats in major and in minor, then itself."""
     minor, degree, other = np.indices((2, 12, 12), sparse=True)
     clashes = rules.chromatic_clash.broken(rules.OffBeatInterval(degree - other, degree, minor, False))
     return np.pad(np.vstack((clashes.dot(BIT[:12]), BIT[:12])), ((0, 0), (0, 1)))
 
 
-_TWINS = _twins()
+_CLASHING = _clashing_degrees()
 
 
 class _Combinations:
@@ -85,7 +85,7 @@ def _placed(traits: Array, path: Lattice, ways: _Combinations) -> Array:
 
 
 def _pair_coordinates(ways: _Combinations, upper: Array, lower: Array, gap: Array) -> tuple[Array, ...]:
-    interval = CLASS.take(gap)
+    interval: Array = CLASS.take(gap)
     quick = np.where(upper[STRUCK][::2] | lower[STRUCK][::2], interval[1::2], 12)
     return ways.kinds, upper[_OF_PAIRS], lower[_OF_PAIRS], interval[::2], quick, flag(gap[HALF] < 0)
 
@@ -156,10 +156,10 @@ def _flow_features(traits: Array, layout: Layout, grid: Grid) -> Features:
 def _wavering(kept: Array, index: Array, grid: Grid) -> Array:
     """Counts both notes where a voice adds one on a half beat, and its sharp or flat on the next."""
     degrees = np.where(kept[STRUCK][HALF - 1], CLASS[kept[HALF]], 12)[index]
-    twins, added = _TWINS[grid.minor[:-1, None], degrees[:, :-1]], _TWINS[2][degrees[:, 1:]]
-    if not np.count_nonzero(np.bitwise_or.reduce(twins, 2, keepdims=True) & added):
+    clashing, added = _CLASHING[grid.minor[:-1, None], degrees[:, :-1]], _CLASHING[2][degrees[:, 1:]]
+    if not np.count_nonzero(np.bitwise_or.reduce(clashing, 2, keepdims=True) & added):
         return 0
-    return np.float32(2) * np.bitwise_or.reduce(twins[..., None] & added[:, :, None]).astype(bool)
+    return np.float32(2) * np.bitwise_or.reduce(clashing[..., None] & added[:, :, None]).astype(bool)
 
 
 def features(path: Lattice, pitch: Array, struck: Array) -> Features:

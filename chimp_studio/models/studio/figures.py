@@ -60,11 +60,11 @@ TIED, SLOPE, SLOPING, RHYTHM, COMING, GOING, MOVING = range(8, 15)
 
 def sung(grid: Grid, pitch: Array, struck: Array) -> Array:
     """Row x beat x voice: the figures that these notes are, as `Figures.of` takes them."""
-    heads = pitch[..., 0]
-    rows = np.zeros((len(_PLAIN) + 1, *heads.shape), np.intp)
-    rows[:3], rows[3:6] = pitch.transpose(2, 0, 1)[1:] - heads, struck.transpose(2, 0, 1)[1:]
+    on_beats = pitch[..., 0]
+    rows = np.zeros((len(_PLAIN) + 1, *on_beats.shape), np.intp)
+    rows[:3], rows[3:6] = pitch.transpose(2, 0, 1)[1:] - on_beats, struck.transpose(2, 0, 1)[1:]
     rows[6, :-1] = ~(struck[1:, :, 0] | grid.breath[:-1, None])
-    rows[7] = np.concatenate((heads[1:], pitch[-1:, :, -1])) - heads
+    rows[7] = np.concatenate((on_beats[1:], pitch[-1:, :, -1])) - on_beats
     return rows
 
 

@@ -163,9 +163,9 @@ class Lattice:
 
     def tails(self, among: Array | bool = True) -> tuple[Array, Array, Array]:
         """Each candidate under a fixed note off one of these beats, with that note's voice and pitch."""
-        head, _, half, last = self.grid.pitch.T
-        tail = np.where((half > 0) & (half != head), half, last)
-        voice, which = ((tail > 0) & (tail != head) & among).take(self.beat, axis=1).nonzero()
+        on_beat, _, half, last = self.grid.pitch.T
+        tail = np.where((half > 0) & (half != on_beat), half, last)
+        voice, which = ((tail > 0) & (tail != on_beat) & among).take(self.beat, axis=1).nonzero()
         return which, voice, tail[voice, self.beat[which]]
 
     def tail_features(self, which: Array, voice: Array, tail: Array) -> Features:

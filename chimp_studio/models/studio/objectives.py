@@ -3,12 +3,12 @@
 import numpy as np
 
 from chimp_studio.models.studio import critic, figuration, network, voicings
-from chimp_studio.models.studio.chain import WIDTH, Choice
 from chimp_studio.models.studio.constraints import BeatConstraints
 from chimp_studio.models.studio.examples import Example, given
 from chimp_studio.models.studio.lattice import Lattice
 from chimp_studio.models.studio.layout import PARTS, TOP, layout_of
 from chimp_studio.models.studio.learning import Learner
+from chimp_studio.models.studio.shortlists import WIDTH, Choice
 from chimp_studio.models.studio.weights import Features
 
 GIVEN_VOICE = (0.75, 0.04, 0.04, 0.17)  # how often each is the one that is harmonised

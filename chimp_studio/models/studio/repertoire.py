@@ -50,30 +50,30 @@ class Repertoire:
         self.keys, self.traits = self._described(0)
 
     def propose(
-        self, grid: Grid, heads: Array, singable: list[Domains] | None, closeness: Array
+        self, grid: Grid, on_beats: Array, singable: list[Domains] | None, closeness: Array
     ) -> Candidates:
-        """Every listed figure between the `heads`, with fixed notes laid over it.
+        """Every listed figure between the pitches `on_beats`, with fixed notes laid over it.
 
         Where there is `closeness`, a present figure that is not listed takes the place of the rarest.
         """
-        after, head, breath = grid.shifted(1), heads[..., None], grid.breath.copy()
+        after, on_beat, breath = grid.shifted(1), on_beats[..., None], grid.breath.copy()
         breath[-1] = True
-        situations = np.empty((*heads.shape, 4 * POINTS + 8), np.int8)
-        situations[..., :4] = np.where(grid.pitch > 0, grid.pitch - head, _FREE)
+        situations = np.empty((*on_beats.shape, 4 * POINTS + 8), np.int8)
+        situations[..., :4] = np.where(grid.pitch > 0, grid.pitch - on_beat, _FREE)
         situations[..., 4:8], situations[..., 12:16] = grid.struck, grid.was_struck
-        situations[..., 8:12] = (grid.was - head) * (closeness != 0)[:, None, None]
-        situations[..., 16], situations[..., 17] = heads[after] - heads, grid.pitch[after, :, 0] != 0
+        situations[..., 8:12] = (grid.was - on_beat) * (closeness != 0)[:, None, None]
+        situations[..., 16], situations[..., 17] = on_beats[after] - on_beats, grid.pitch[after, :, 0] != 0
         situations[..., 18:20] = situations[after, :, 4:13:8]
         together = grid.onset[after] == TOGETHER
         situations[..., 20:] = np.array((grid.room, breath, together, closeness > 0)).T[:, None]
         ranges = chain.from_iterable(singable) if singable else repeat(None)
-        beyond, ways_back = zip(*map(_unsingable, ranges, heads.ravel().tolist()), strict=True)
+        beyond, ways_back = zip(*map(_unsingable, ranges, on_beats.ravel().tolist()), strict=True)
         lists = map(self._candidates, situations.view(f"V{situations.shape[-1]}").ravel().tolist(), ways_back)
-        found = np.frombuffer(b"".join(lists), np.int32).reshape(*heads.shape, 3, PER_STEP)
+        found = np.frombuffer(b"".join(lists), np.int32).reshape(*on_beats.shape, 3, PER_STEP)
         if len(self._numbers) > self.keys.shape[1]:
             keys, traits = self._described(self.keys.shape[1])
             self.keys, self.traits = np.hstack((self.keys, keys)), np.hstack((self.traits, traits))
-        barred = found[:, :, 1] & np.array(beyond, np.int32).reshape(head.shape)
+        barred = found[:, :, 1] & np.array(beyond, np.int32).reshape(on_beat.shape)
         return Candidates(found[:, :, 0], barred.astype(bool), found[:, :, 2].view(np.float32))
 
     def _list_candidates(self, situation: bytes, way_back: int) -> bytes:
@@ -148,7 +148,7 @@ def _repertoire(listed: bytes) -> Repertoire:
 
 
 @lru_cache(maxsize=1024)
-def _unsingable(pitches: tuple[int, ...] | None, head: int) -> tuple[int, int]:
-    """The set of offsets from the head that a voice cannot sing, and the nearest that it can."""
-    offsets = [pitch - head for pitch in pitches] if pitches else range(-WIDEST, WIDEST + 1)
+def _unsingable(pitches: tuple[int, ...] | None, on_beat: int) -> tuple[int, int]:
+    """The set of offsets from its note on the beat that a voice cannot sing, and the nearest that it can."""
+    offsets = [pitch - on_beat for pitch in pitches] if pitches else range(-WIDEST, WIDEST + 1)
     return ~sum(1 << offset + WIDEST for offset in offsets if abs(offset) <= WIDEST), min(offsets, key=abs)

@@ -162,6 +162,11 @@ def enumerate_voicings(layout: Layout, domains: Domains, named: bool = True) -> 
     return pitches[:, :: 1 + pitches.shape[1] // _MOST].astype(np.int16)
 
 
+@lru_cache(maxsize=2)
+def _usual_voicings(layout: Layout) -> Array:
+    return enumerate_voicings(layout, layout.domains).astype(np.int8)
+
+
 class Pools:
     """Lists and rates one choir's voicings in one style, and keeps the lists for the beats to come."""
 
@@ -215,7 +220,10 @@ class Pools:
 
     def _ranked(self, tonic: int, minor: int, domains: Domains) -> Pool:
         """All the voicings, the likeliest first."""
-        pitches = enumerate_voicings(self._layout, domains)
+        layout = self._layout
+        pitches = (
+            _usual_voicings(layout) if domains == layout.domains else enumerate_voicings(layout, domains)
+        )
         starts = range(0, pitches.shape[1], _AT_ONCE)
         parts = [self.rate(tonic, minor, pitches[:, at : at + _AT_ONCE].astype(np.intp)) for at in starts]
         rated = Pool(*map(np.hstack, zip(*parts, strict=True)))

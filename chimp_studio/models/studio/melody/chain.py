@@ -12,8 +12,8 @@ from chimp_studio.harmony.sonorities import Array, holds
 from chimp_studio.harmony.vocabulary import mask_of
 from chimp_studio.models.costs import Costs
 from chimp_studio.models.studio.guards import tune_guard
-from chimp_studio.models.studio.melody.demands import Demands
 from chimp_studio.models.studio.melody.network import Network, log_softmax, sharpened
+from chimp_studio.models.studio.melody.pitch_scores import PitchScores
 from chimp_studio.models.studio.melody.pitches import Notes, step_cells
 from chimp_studio.models.studio.melody.stanza import RHYME, SAME
 from chimp_studio.music import Key
@@ -36,43 +36,43 @@ def _rule_costs(key: Key, pitches: Array, costs: Costs) -> Array:
     return faults - costs["tune_leap"] * (abs(step.step) > 2)
 
 
-def draw_pitches(network: Network, demands: Demands, rng: np.random.Generator) -> Array:
+def draw_pitches(network: Network, asked: PitchScores, rng: np.random.Generator) -> Array:
     """For the notes up to a little after the last that is unwritten."""
-    pitches, (costs, controls, *_) = demands.pitches, demands.taste
-    echoed = {at: source for at, (source, shift) in demands.linked.items() if not shift}
-    notes = Notes(demands.stanza, demands.notes, demands.compass, demands.peaks, echoed)
+    pitches, (costs, controls, *_) = asked.pitches, asked.settings
+    echoed = {at: source for at, (source, shift) in asked.linked.items() if not shift}
+    notes = Notes(asked.stanza, asked.notes, asked.compass, asked.peaks, echoed)
     # The chain begins on the note before the first that is unwritten.
-    unwritten = demands.free.nonzero()[0].tolist()
-    first, scores = max(0, unwritten[0] - 1), demands.scores[: unwritten[-1] + 1 + _HEARD_AFTER]
+    unwritten = asked.free.nonzero()[0].tolist()
+    first, scores = max(0, unwritten[0] - 1), asked.scores[: unwritten[-1] + 1 + _HEARD_AFTER]
     keys = notes.keys[: len(scores)]
     moves = {key: log_softmax(network.prior[step_cells(key, pitches[:, None], pitches)]) for key in set(keys)}
     usual = {key: np.exp(logs - _rule_costs(key, pitches, costs), dtype=float) for key, logs in moves.items()}
     steps = [usual[key] for key in keys[1:]]
     # The tonic is all but asked for at the end, which would tempt the line to leap to it from wherever it is.
     leaps = np.exp(-costs["tune_leap_to_end"] * (abs(pitches - pitches[:, None]) - 2).clip(0, 4))
-    for at in (at for at in demands.finals if 1 < at < len(scores)):
+    for at in (at for at in asked.finals if 1 < at < len(scores)):
         steps[at - 2 : at] = steps[at - 2] * np.sqrt(leaps), steps[at - 1] * leaps
     moving = np.exp(-costs["tune_restruck_syllable"] * np.eye(len(pitches)))
-    for at in (at for at in demands.slurred if 0 < at < len(scores)):
+    for at in (at for at in asked.slurred if 0 < at < len(scores)):
         steps[at - 1] = steps[at - 1] * moving
-    given, scores = demands.given, scores[first:]
+    given, scores = asked.given, scores[first:]
     weights = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), _FAINTEST)) * np.isfinite(scores)
-    critic = _critic(network, notes, demands, [moves[key] for key in keys], first)
+    critic = _critic(network, notes, asked, [moves[key] for key in keys], first)
     guard = tune_guard(controls, pitches, len(scores), given[:first], given[len(keys) :])
     path = Trellis(steps[first:], list(weights)).particles(critic, PARTICLES, rng, guard)
     return np.concatenate((given[:first], pitches[path]))
 
 
-def _critic(network: Network, notes: Notes, demands: Demands, moves: list[Array], skipped: int) -> Critic:
+def _critic(network: Network, notes: Notes, asked: PitchScores, moves: list[Array], skipped: int) -> Critic:
     """For paths that begin after so many notes."""
-    pitches, first, leanings = demands.pitches, int(demands.free.argmax()), demands.leanings()
-    costs, temperature = demands.taste.costs, demands.taste.temperature
+    pitches, first, biases = asked.pitches, int(asked.free.argmax()), asked.biases()
+    costs, temperature = asked.settings.costs, asked.settings.temperature
     heard, standing = notes.heard[:, pitches], network.embed(notes.standing[:, skipped : len(moves)])
     offsets, closes = np.arange(0, heard.size, len(pitches)), np.flatnonzero(notes.closes)
     landmarks = np.zeros((notes.earlier.shape[1] + notes.given.shape[1] + 1, PARTICLES), np.float32)
     past, before = (
         notes.earlier.shape[1],
-        np.tile(pitches.searchsorted(demands.given[:skipped]), (PARTICLES, 1)),
+        np.tile(pitches.searchsorted(asked.given[:skipped]), (PARTICLES, 1)),
     )
 
     def critic(at: int, paths: Array) -> Array | None:
@@ -87,11 +87,11 @@ def _critic(network: Network, notes: Notes, demands: Demands, moves: list[Array]
         rows, columns = notes.relations(slice(at, at + 1), landmarks, heard[at])
         chain = moves[at].take(paths[:, -1], axis=0) if at else 0
         logits = network.logits(network.embed(rows) + standing[at - skipped], columns) + chain
-        factors = log_softmax(sharpened(logits, temperature, costs["tune_usual_pitch"]) + leanings[at])
-        if at in demands.linked:
-            source, shift = demands.linked[at]
+        factors = log_softmax(sharpened(logits, temperature, costs["tune_usual_pitch"]) + biases[at])
+        if at in asked.linked:
+            source, shift = asked.linked[at]
             factors -= _BROKEN_LINK * (pitches != pitches[paths[:, source], None] + shift)
-        elif notes.closes[at] and demands.free[at] and notes.kind[at] not in (SAME, RHYME):
+        elif notes.closes[at] and asked.free[at] and notes.kind[at] not in (SAME, RHYME):
             factors -= costs["tune_same_ending"] * _heard_endings(
                 paths, closes[(closes < at) & (closes > 0)], len(pitches)
             )

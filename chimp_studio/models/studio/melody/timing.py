@@ -9,8 +9,8 @@ from chimp_studio.models.controls import Link
 from chimp_studio.models.protocol import Requests
 from chimp_studio.models.studio.melody.network import Network, draw, sharpened
 from chimp_studio.models.studio.melody.rhythm import SHORTEST, Question, Rhythm
+from chimp_studio.models.studio.melody.settings import UNWRITTEN, TuneSettings
 from chimp_studio.models.studio.melody.stanza import TuneStanza
-from chimp_studio.models.studio.melody.taste import UNWRITTEN, Taste
 from chimp_studio.models.studio.melody.words import Words
 from chimp_studio.music import REST, Line, Note, Region, note_at, within
 from chimp_studio.music.note import gaps
@@ -20,10 +20,15 @@ class Timing:
     """A note is struck on every syllable, and wherever a request begins or ends."""
 
     def __init__(
-        self, stanza: TuneStanza, requests: Requests, region: Region, links: Sequence[Link], taste: Taste
+        self,
+        stanza: TuneStanza,
+        requests: Requests,
+        region: Region,
+        links: Sequence[Link],
+        settings: TuneSettings,
     ) -> None:
         score, (start, end, _) = stanza.score, region
-        self._stanza, self._region, self._links, self._taste = stanza, region, links, taste
+        self._stanza, self._region, self._links, self._settings = stanza, region, links, settings
         self._words = Words(stanza, requests)
         spans: list[tuple[int, ...]] = [
             *(chord[:2] for chord in requests.chords(start, end)),
@@ -74,18 +79,18 @@ class Timing:
             return stop
         question = rhythm.question()
         logits = sharpened(
-            network.ask(*question[:3]), self._taste.temperature, self._taste.costs["tune_usual_rhythm"]
+            network.ask(*question[:3]), self._settings.temperature, self._settings.costs["tune_usual_rhythm"]
         )
         # A note that would run past the stop ends there.
         late = question.ticks >= stop
         usable = (question.cells >= 0) & (late | (question.ticks <= stop - SHORTEST))
         if not np.count_nonzero(usable):
             return stop
-        logits = np.where(usable, logits + self._leanings(tick, question, late), -np.inf)
+        logits = np.where(usable, logits + self._biases(tick, question, late), -np.inf)
         return min(stop, int(question.ticks[draw(logits, rng)]))
 
-    def _leanings(self, tick: int, question: Question, late: np.ndarray) -> np.ndarray:
-        costs, controls, closeness, _ = self._taste
+    def _biases(self, tick: int, question: Question, late: np.ndarray) -> np.ndarray:
+        costs, controls, closeness, _ = self._settings
         score, ornament = self._stanza.score, controls.manner_at(tick).ornament
         effect = (
             costs["tune_plain"] + costs["tune_plainest"] * ornament**2

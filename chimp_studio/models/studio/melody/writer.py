@@ -11,9 +11,10 @@ from chimp_studio.models.protocol import Requests
 from chimp_studio.models.studio.layout import layout_of
 from chimp_studio.models.studio.melody import contour, form
 from chimp_studio.models.studio.melody.chain import draw_pitches
-from chimp_studio.models.studio.melody.demands import Demands
+from chimp_studio.models.studio.melody.pitch_scores import PitchScores
 from chimp_studio.models.studio.melody.pitches import Compass
 from chimp_studio.models.studio.melody.rhythm import pace_of
+from chimp_studio.models.studio.melody.settings import UNWRITTEN, TuneSettings
 from chimp_studio.models.studio.melody.stanza import (
     ANSWER,
     RHYME,
@@ -23,7 +24,6 @@ from chimp_studio.models.studio.melody.stanza import (
     TuneStanza,
     lines_of,
 )
-from chimp_studio.models.studio.melody.taste import UNWRITTEN, Taste
 from chimp_studio.models.studio.melody.timing import Timing
 from chimp_studio.models.studio.melody.weights import Melody
 from chimp_studio.models.studio.weights import FORBIDDEN
@@ -71,18 +71,18 @@ class TuneWriter:
         peak_line = self._plan_form(stanza, whole if anew else [], kept, links, rng)
 
         temperature = costs["tune_likeliest" if likeliest else "tune_temperature"]
-        taste = Taste(costs, self._controls, closeness, temperature)
-        notes = Timing(stanza, requests, region, links, taste).write(melody.rhythm, kept, pace, rng)
+        settings = TuneSettings(costs, self._controls, closeness, temperature)
+        notes = Timing(stanza, requests, region, links, settings).write(melody.rhythm, kept, pace, rng)
         singable = layout_of(score.choir).domains[score.tune]
         key, voice, pitches = score.key_at(start), score.choir[score.tune], [note.pitch for note in sung]
         if plenty and max(pitches) - min(pitches) >= costs["tune_narrowest"]:
             compass = Compass(min(pitches), max(pitches))
         else:
             compass = contour.draw_compass(melody.habits, key, voice, singable, pitches, costs, rng)
-        demands = Demands(stanza, requests, notes, compass, links, taste)
+        asked = PitchScores(stanza, requests, notes, compass, links, settings)
         if peak_line is not None and compass.top not in pitches:
-            demands.plan_peak(peak_line, rng)
-        drawn = draw_pitches(melody.pitch, demands, rng)
+            asked.plan_peak(peak_line, rng)
+        drawn = draw_pitches(melody.pitch, asked, rng)
         new = (
             note._replace(pitch=pitch)
             for note, pitch in zip(notes, drawn.tolist(), strict=False)

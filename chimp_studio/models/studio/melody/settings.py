@@ -8,7 +8,7 @@ from chimp_studio.models.costs import Costs
 UNWRITTEN = 0  # in place of a pitch
 
 
-class Taste(NamedTuple):
+class TuneSettings(NamedTuple):
     """`closeness` is what keeping a note of the present take is worth, in nats."""
 
     costs: Costs

@@ -12,15 +12,15 @@ from chimp_studio.models.studio.constraints import as_soft, voice_cost
 from chimp_studio.models.studio.layout import layout_of
 from chimp_studio.models.studio.melody.contour import peak_note
 from chimp_studio.models.studio.melody.pitches import Compass
+from chimp_studio.models.studio.melody.settings import UNWRITTEN, TuneSettings
 from chimp_studio.models.studio.melody.stanza import TO_END, TuneStanza
-from chimp_studio.models.studio.melody.taste import UNWRITTEN, Taste
 from chimp_studio.models.studio.melody.words import Words
 from chimp_studio.models.studio.weights import FORBIDDEN
 from chimp_studio.music import Line, note_at
 from chimp_studio.music.note import index_range
 
 
-class Demands:
+class PitchScores:
     """`scores` is note x state, where a state is one of `pitches`; -inf forbids.
 
     `linked` gives the note that a note must repeat, and by how many semitones higher. `peaks` are the notes
@@ -34,10 +34,10 @@ class Demands:
         notes: Line,
         compass: Compass,
         links: Sequence[Link],
-        taste: Taste,
+        settings: TuneSettings,
     ) -> None:
-        score, costs = stanza.score, taste.costs
-        self.stanza, self.notes, self.compass, self.taste = stanza, notes, compass, taste
+        score, costs = stanza.score, settings.costs
+        self.stanza, self.notes, self.compass, self.settings = stanza, notes, compass, settings
         self.given = given = np.array([note.pitch for note in notes])
         self.free, singable = given == UNWRITTEN, layout_of(score.choir).domains[score.tune]
         self.pitches = pitches = np.array(sorted({*singable, *given[~self.free].tolist()}))
@@ -54,9 +54,9 @@ class Demands:
 
         self.scores = scores = self._requested(requests, (singable[0] <= pitches) & (pitches <= singable[-1]))
         scores -= costs["tune_outside"] * ((pitches < compass.low) | (pitches > compass.top))
-        for at, note in enumerate(notes) if taste.closeness else ():
+        for at, note in enumerate(notes) if settings.closeness else ():
             if present := note_at(score.voices[score.tune], note.start):
-                scores[at] += taste.closeness * (pitches == present.pitch)
+                scores[at] += settings.closeness * (pitches == present.pitch)
         self.finals = self._save_tonic(index)
         scores[~self.free] = np.where(pitches == given[~self.free, None], 0, -np.inf)
         # A repeat's source must be what its copy may be.
@@ -67,7 +67,7 @@ class Demands:
 
     def plan_peak(self, line: int, rng: np.random.Generator) -> None:
         """Give the top pitch to one note of this line, and to no other note."""
-        costs, top = self.taste.costs, self.pitches == self.compass.top
+        costs, top = self.settings.costs, self.pitches == self.compass.top
         spots = self.free & (self.scores[:, top] >= 0).any(axis=1)
         spots[[*self.linked, *(source for source, _ in self.linked.values())]] = False
         if (peak := peak_note(self.stanza, self.notes, line, spots, self._important, costs, rng)) is not None:
@@ -75,12 +75,12 @@ class Demands:
             self.scores -= costs["tune_second_peak"] * top
             self.scores[peak] += 2 * costs["tune_second_peak"] * top
 
-    def leanings(self) -> Array:
+    def biases(self) -> Array:
         """Note x state: against notes outside the key or mode, and towards high notes for important words.
 
-        Unlike a score, a leaning tilts only its own note's choice, and the line does not go round it.
+        Unlike a score, a bias tilts only its own note's choice, and the line does not go round it.
         """
-        score, (costs, controls, *_), foreign = self.stanza.score, self.taste, {}
+        score, (costs, controls, *_), foreign = self.stanza.score, self.settings, {}
         keys = [score.key_at(note.start) for note in self.notes]
         for key in set(keys):
             raised = [(key.tonic - 1) % 12] * (key.mode == "minor")
@@ -90,12 +90,12 @@ class Demands:
         adventure = np.array([controls.manner_at(note.start).adventure for note in self.notes])
         height = self.pitches.clip(*self.compass) - self.compass.low
         lift = costs["tune_important_word"] * (self._important - self._important.mean())[:, None] * height
-        leanings = (costs["tune_adventure"] * adventure - prices)[:, None] * outside + lift
-        return (leanings * self.free[:, None]).astype(np.float32)
+        biases = (costs["tune_adventure"] * adventure - prices)[:, None] * outside + lift
+        return (biases * self.free[:, None]).astype(np.float32)
 
     def _save_tonic(self, index: dict[int, int]) -> list[int]:
         """Keep the tonic for the end of the tune and of its first half. Returns the final notes."""
-        stanza, costs, finals = self.stanza, self.taste.costs, []
+        stanza, costs, finals = self.stanza, self.settings.costs, []
         ending = stanza.recalled() == TO_END
         ending[-1] = True
         for number, line in enumerate(stanza.lines):
@@ -132,5 +132,5 @@ class Demands:
         for at in range(*index_range(self.notes, start, end)):
             note, time = self.notes[at], self.stanza.time(self.notes[at].start)
             on_beat = note.start <= start or -time.offset % time.beat < note.duration
-            if on_beat or self.taste.costs["chords_follow_tune"]:
+            if on_beat or self.settings.costs["chords_follow_tune"]:
                 yield at
