@@ -21,7 +21,7 @@ from chimp_studio.music import SATB, Score
 
 _PRIOR_SWEEPS, _RAREST = 12, -3
 _HARMONY_SHARE = 0.9  # of the time that adapting takes
-_USUAL_PIECES, _MOST_PIECES = 30, 300
+_FEWEST_PIECES, _USUAL_PIECES, _MOST_PIECES = 20, 30, 300
 _ADAPTING_BEATS = 64  # in an example at most, so that long pieces take no longer to learn from
 _STEP_BEATS = 200  # in a batch of examples, so that short ones teach as much as long ones
 _SMALLEST_BATCH, _LARGEST_BATCH = 4, 14
@@ -31,7 +31,7 @@ _FROM_NOTHING = (
     Stage(objectives.voicing_with_critic, ("critic",), 400, 3.0, 7),
     Stage(objectives.figuring, ("figuration",), 2400, 1.0, 1),
 )
-# For the usual number of pieces. The steps grow with the root of that number, up to the most.
+# For the usual number of pieces. The steps grow with the root of that number, from the fewest to the most.
 # More steps came little nearer to pieces that were held out, and a higher rate made the weights noisy.
 _ADAPTING = (
     Stage(objectives.chain_and_critic, ("chain", "critic"), 24, 1.2, 6, rate=0.35),
@@ -92,10 +92,10 @@ def train(scores: dict[str, Score], progress: Progress = bool, base: str = DEFAU
         raise InputError("There is no four-part piece to learn from.")
     start = built_in(base)
     style = replace(start.blended(start, 0), own_costs=start.own_costs, pieces=scores)
-    scale = (min(len(scores), _MOST_PIECES) / _USUAL_PIECES) ** 0.5
+    scale = (min(max(len(scores), _FEWEST_PIECES), _MOST_PIECES) / _USUAL_PIECES) ** 0.5
     examples = examples_of(scores, style.follows_tune, _ADAPTING_BEATS)
     enough = round(_STEP_BEATS * len(examples) / sum(len(example.grid) for example in examples))
-    batch = max(_SMALLEST_BATCH, min(enough, len(examples), _LARGEST_BATCH))
+    batch = min(max(enough, _SMALLEST_BATCH), _LARGEST_BATCH, len(examples))
     stages = [stage._replace(steps=round(scale * stage.steps), batch=batch) for stage in _ADAPTING]
     run(Learner(style), stages, examples, lambda done: progress(_HARMONY_SHARE * done))
     adapt_tunes(style.layers, scores)
