@@ -52,3 +52,7 @@ def test_a_declared_encoding_is_believed_unless_the_text_is_unicode(tmp_path):
         assert opened.project.score.title == "Dvořák" and not told(opened, "code page")
     with pytest.raises(InputError, match="“klingon”"):
         open_text(tmp_path, "a.abc", "%%abc-charset klingon\n" + TUNE.format("Händel"), "cp1252")
+
+
+def test_an_accent_typed_apart_joins_its_letter(tmp_path):
+    assert open_text(tmp_path, "a.abc", TUNE.format("Noe\u0308l")).project.score.title == "Noël"

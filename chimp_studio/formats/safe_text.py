@@ -2,6 +2,7 @@
 
 import html
 import re
+from unicodedata import normalize
 
 _BREAKS = re.compile("[\t-\r\x85\u2028\u2029]+")
 # Control characters, and whatever else XML or UTF-8 cannot hold.
@@ -13,8 +14,8 @@ def legal(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Also with single spaces, and none at either end."""
-    return " ".join(legal(text).split())
+    """Also with single spaces, none at either end, and each accent joined to its letter."""
+    return normalize("NFC", " ".join(legal(text).split()))
 
 
 def escaped(text: str) -> str:
