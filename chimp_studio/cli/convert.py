@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chimp_studio.cli import files, reading, sounds
 from chimp_studio.document.project import Project
-from chimp_studio.errors import InputError, complaint
+from chimp_studio.errors import InputError
 from chimp_studio.formats import PROJECT, SCORES
 from chimp_studio.music import SATB
 
@@ -33,9 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
             signs = path.suffix.lower() in SCORES
             _write(reading.read(source, arguments, voice=voice, keep_signs=signs), path, arguments)
         except (InputError, OSError) as error:
-            # One bad file does not hold up the rest of a folder.
-            sentence = complaint(error)
-            print(sentence if source.name in sentence else f"{source.name}: {sentence}", file=sys.stderr)
+            reading.report_failure(source, error)
             status = 2
     return status
 

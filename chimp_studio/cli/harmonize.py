@@ -9,7 +9,7 @@ from chimp_studio.cli import files, reading, steering
 from chimp_studio.document.choirs import rearranged
 from chimp_studio.document.project import Project
 from chimp_studio.document.revising import with_controls, with_lines
-from chimp_studio.errors import InputError, complaint
+from chimp_studio.errors import InputError
 from chimp_studio.music import Key
 
 
@@ -44,9 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
                 files.write(project := replace(project, score=score), path, arguments)
                 unmet.report(project, path, arguments)
         except (InputError, OSError) as error:
-            # One bad file does not hold up the rest of a folder.
-            sentence = complaint(error)
-            print(sentence if source.name in sentence else f"{source.name}: {sentence}", file=sys.stderr)
+            reading.report_failure(source, error)
             status = 2
     return status
 

@@ -8,6 +8,7 @@ from typing import Any
 from chimp_studio import formats
 from chimp_studio.cli.options import between
 from chimp_studio.document.project import Project
+from chimp_studio.errors import InputError, complaint
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
@@ -46,3 +47,9 @@ def read(path: Path, arguments: argparse.Namespace, **choices: Any) -> Project:
     for sentence in opened.report:
         print(f"{Path(path).name}: {sentence}", file=sys.stderr)
     return opened.project
+
+
+def report_failure(source: Path, error: InputError | OSError) -> None:
+    """For one file of several, which must not hold up the rest."""
+    sentence = complaint(error)
+    print(sentence if source.name in sentence else f"{source.name}: {sentence}", file=sys.stderr)

@@ -113,7 +113,7 @@ def with_settings(project: Project, arguments: argparse.Namespace) -> Project:
 
 def with_directions(project: Project, arguments: argparse.Namespace) -> tuple[Project, list[Region]]:
     """Apply the pins and other directions; also returns the regions that they touch."""
-    _refuse_rival_pins(arguments.pin, project.score)
+    _refuse_conflicting_pins(arguments.pin, project.score)
     regions = []
     for name, (apply, *_) in _DIRECTIONS.items():
         for fields in _given(arguments, name):
@@ -143,7 +143,7 @@ def _given(arguments: argparse.Namespace, name: str) -> Iterator[tuple[str, ...]
         yield match.groups()
 
 
-def _refuse_rival_pins(texts: list[str], score: Score) -> None:
+def _refuse_conflicting_pins(texts: list[str], score: Score) -> None:
     struck: dict[tuple[int, int], tuple[str, Note]] = {}
     for text in texts:
         voice, note = pins.parse_pin(text, score)
