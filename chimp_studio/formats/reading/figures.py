@@ -62,7 +62,7 @@ def figures(sheet: Sheet, score: Score) -> tuple[Figure, ...]:
     for staff in (staff for staff in sheet.staves if staff.figures):
         lines = [tuple(sorted(layer, key=lambda tone: tone.start)) for layer in staff.layers.values()]
         for figure in staff.figures:
-            played = (note_at(line, figure.tick) for line in lines)  # type: ignore[arg-type]
+            played = (note_at(line, figure.tick) for line in lines)
             lowest = min((tone.pitch for tone in played if tone and tone.pitch != REST), default=REST)
             sung = note_at(score.voices[-1], figure.tick)
             if sung and REST not in (sung.pitch, lowest) and (sung.pitch - lowest) % 12 == 0:
