@@ -53,7 +53,6 @@ modules = [
 ]
 found = Analysis(
     [HERE / "start.py"],
-    pathex=[str(PACKAGE.parent)],
     # miniaudio's compiled module imports the last.
     hiddenimports=[*(name for name in modules if name not in DEVELOPERS_MODULES), "_cffi_backend"],
     excludes=UNUSED_MODULES + DEVELOPERS_MODULES,
