@@ -159,9 +159,9 @@ def test_a_fermata_is_added_moved_given_a_cadence_and_removed(musician):
         musician.rest()
         return [phrase for phrase in musician.score.phrases if phrase not in phrases]
 
-    musician.click(lane, at(4 * BAR + 2 * QUARTER))
-    assert [phrase.tick for phrase in added()] == [4 * BAR + 2 * QUARTER]
-    musician.drag(lane, at(4 * BAR + 2 * QUARTER), at(4 * BAR + 3 * QUARTER), at(5 * BAR))
+    musician.click(lane, at(4 * BAR + QUARTER))
+    assert [phrase.tick for phrase in added()] == [4 * BAR + QUARTER]
+    musician.drag(lane, at(4 * BAR + QUARTER), at(4 * BAR + 3 * QUARTER), at(5 * BAR))
     assert [phrase.tick for phrase in added()] == [5 * BAR]
     musician.click(lane, at(5 * BAR))
     musician.pick("Deceptive")
