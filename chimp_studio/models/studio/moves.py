@@ -91,7 +91,7 @@ _BLOCKS: dict[Callable[..., Features], tuple[int, ...]] = {
 }
 _OFFSETS = dict(zip(_BLOCKS, np.cumsum([0, *map(prod, _BLOCKS.values())]), strict=False))
 _SIZE = sum(map(prod, _BLOCKS.values()))
-_MANY = 120_000  # look-ups, from which it pays to make each only once
+_MANY = 50_000  # look-ups, from which it pays to make each only once
 
 
 def expand(weights: Weights, costs: Costs, tendencies: float | None) -> Array:
