@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from chimp_studio.compose.fit import fit
 from chimp_studio.compose.review import review
 from chimp_studio.corpus.catalogue import FOLDER, OPTIONAL
 from chimp_studio.corpus.copies import Collections, source_passage
@@ -11,12 +12,17 @@ from chimp_studio.corpus.index import Collection
 from chimp_studio.corpus.tracking import CopyTracker
 from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError
-from chimp_studio.harmony.findings import Copy, Review
+from chimp_studio.harmony.findings import Copy, Fit, Review
 from chimp_studio.harmony.marks import DEFAULT_RULES
 from chimp_studio.models.collection import corpus_of
 from chimp_studio.music import Region, Score
 
 _tracker = CopyTracker()
+
+
+def fits(project: Project, region: Region) -> list[Fit]:
+    """The composer has the model already, but an edit there would have to wait for this."""
+    return fit(project.score, project.controls, region.voices[0], region)
 
 
 def harmony(project: Project, rules: str = DEFAULT_RULES) -> Review:

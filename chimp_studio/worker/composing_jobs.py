@@ -1,13 +1,11 @@
-"""Jobs that need the model, other than the tasks that edits leave."""
+"""Jobs that write music, other than the mending of edits. Only a worker imports this module."""
 
 import gc
 from functools import cache
 
 from chimp_studio.compose import takes as composer
-from chimp_studio.compose.fit import fit
 from chimp_studio.document.changes import Change, difference
 from chimp_studio.document.project import Project
-from chimp_studio.harmony.findings import Fit
 from chimp_studio.music import Region, Score
 
 
@@ -20,10 +18,6 @@ def warm(project: Project) -> None:
 def _spare_the_corpus() -> None:
     """Each search of the corpus for garbage would stall an edit for longer than a frame."""
     gc.freeze()
-
-
-def fits(project: Project, region: Region) -> list[Fit]:
-    return fit(project.score, project.controls, region.voices[0], region)
 
 
 def alternatives(project: Project, region: Region) -> list[Change]:

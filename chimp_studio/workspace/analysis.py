@@ -7,20 +7,16 @@ from chimp_studio.corpus.catalogue import present
 from chimp_studio.document.project import Project
 from chimp_studio.harmony.findings import REQUESTS, ChordName, Copy, Fault, Fit, Review
 from chimp_studio.harmony.marks import DEFAULT_RULES, parse_rules
-from chimp_studio.music import QUARTER, Region
-from chimp_studio.worker.jobs import COMPOSER, Jobs
+from chimp_studio.music import Region
+from chimp_studio.worker.jobs import Jobs
 from chimp_studio.workspace.events import Event
 
 CHANNELS = ("fits", "harmony", "copies")
 FOLDER_WORKER = "checker"
-_HEAT_AT_ONCE = 16 * QUARTER  # an edit may have to wait for so much of the heat map
 
 
 class Analysis:
-    """It is asked for once the notes are on the screen.
-
-    The heat map comes from the composer, a few bars at a time, so that no other process need load the model.
-    """
+    """It is asked for once the notes are on the screen, and never from the worker that composes."""
 
     def __init__(self, jobs: Jobs) -> None:
         self.changed = Event()
@@ -76,9 +72,8 @@ class Analysis:
         self.refresh_harmony(project)
         options = (self.corpus_folder, self.short_copies, self.collections)
         self._ask("copies", project, options, self._take_copies, self.copies_worker, self._copies_failed)
-        if heat and self._asked.get("fits") != heat:
-            self._asked["fits"] = heat
-            self._ask_for_fits(project, heat._replace(start=heat.start - heat.start % _HEAT_AT_ONCE), {})
+        if heat:
+            self._ask("fits", project, (heat,), lambda fits: self._take_fits(heat.voices[0], fits))
 
     def refresh_harmony(self, project: Project) -> None:
         """The chords and the marks, which follow an edit sooner than the rest."""
@@ -102,19 +97,8 @@ class Analysis:
             name = f"chimp_studio.worker.analysis_jobs:{channel}"
             self._jobs.submit(channel, name, project, *options, done=done, failed=failed, worker=worker)
 
-    def _ask_for_fits(self, project: Project, left: Region, found: dict[int, Fit]) -> None:
-        part = left._replace(end=left.start + _HEAT_AT_ONCE)
-
-        def done(fits: list[Fit]) -> None:
-            found.update((fit.start, fit) for fit in fits)
-            if part.end < left.end:
-                self._ask_for_fits(project, left._replace(start=part.end), found)
-            else:
-                self.fits_voice, self.fits = left.voices[0], tuple(found.values())
-                self.changed.emit()
-
-        job = "chimp_studio.worker.composing_jobs:fits"
-        self._jobs.submit("fits", job, project, part, done=done, worker=COMPOSER)
+    def _take_fits(self, voice: int, fits: list[Fit]) -> None:
+        self.fits_voice, self.fits = voice, tuple(fits)
 
     def _take_harmony(self, found: Review) -> None:
         self.chords, self.cadences, self.faults = tuple(found.chords), found.cadences, tuple(found.faults)

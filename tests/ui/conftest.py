@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QApplication
 
 from chimp_studio import formats
 from chimp_studio.ui.studio import StudioWindow
-from chimp_studio.worker import composing_jobs
+from chimp_studio.worker import analysis_jobs
 from chimp_studio.workspace import Workspace
 from tests.pieces import chorale
 from tests.playback.rig import Rig
 from tests.ui.musician import Musician
 
-_FITS, _heat_maps = composing_jobs.fits, {}
+_FITS, _heat_maps = analysis_jobs.fits, {}
 
 
 def _fits(project, region):
@@ -37,7 +37,7 @@ class BriskMusician(Musician):
 @pytest.fixture
 def open_studio(qtbot, home, monkeypatch):
     """Opens whole windows, each with a player that only listens, and checks that they leave no thread."""
-    monkeypatch.setattr(composing_jobs, "fits", _fits)
+    monkeypatch.setattr(analysis_jobs, "fits", _fits)
     windows, threads = [], set(threading.enumerate())
 
     def open_studio(project=None, inline=True):
