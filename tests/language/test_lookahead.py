@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from chimp_studio.text.language.lookahead import Constraints, Lookahead, Pin
+from chimp_studio.text.language.lookahead import Constraints, Lookahead, PinnedWord
 from chimp_studio.text.language.vocabulary import TagChain
 from chimp_studio.text.verse import Word
 
@@ -17,7 +17,7 @@ def test_the_look_ahead_is_the_sum_over_every_way_to_finish_the_line(seed):
         np.where(rng.random(shape) < 0.35, -np.inf, rng.normal(size=shape)) for shape in ((SIZE, 5), 5)
     )
     start = int(rng.integers(SIZE - 1))
-    pins = {start: Pin(Word(start, ("a", "b")), start + 2, rng.random(3))} if seed % 2 else {}
+    pins = {start: PinnedWord(Word(start, ("a", "b")), start + 2, rng.random(3))} if seed % 2 else {}
     covered = range(start, start + 2) if pins else ()
 
     def ahead(place):

@@ -36,7 +36,7 @@ _OPENINGS = 3  # lines whose first words are remembered
 _PIN, _COMMA = -1, -2
 
 
-class Draft(NamedTuple):
+class Hypothesis(NamedTuple):
     """`words` are all that is sung so far, and the last `length` of them are the present line's.
 
     `tags` is the probability of each tag for the last word, and `entry` is its entry unless it is a pin.
@@ -56,7 +56,7 @@ class _Step(NamedTuple):
     """A word or a comma that might follow a draft. Until it is read, `rank` holds a guess at its cost."""
 
     rank: float
-    draft: Draft
+    draft: Hypothesis
     lookahead: Lookahead
     end: int
     entry: int  # or _PIN or _COMMA
@@ -74,11 +74,11 @@ class Beam:
         self._luck: Array | float = 0.0
         self._paused = np.eye(len(self._chain.steps))[self._chain.pause]
 
-    def begin(self, context: Context, words: Sequence[Word], others: Sequence[Word] = ()) -> Draft:
+    def begin(self, context: Context, words: Sequence[Word], others: Sequence[Word] = ()) -> Hypothesis:
         """A draft after some words, which will not repeat those or the `others`."""
         given = tuple(word._replace(pinned=True) for word in words)
         stems = tuple(stem_of(word.plain) for word in (*others, *words))
-        return Draft(context, self._paused, given, stems=stems)
+        return Hypothesis(context, self._paused, given, stems=stems)
 
     def open_by_chance(self, rng: np.random.Generator) -> None:
         """Give each word some luck as a line's first, or most seeds would open a stanza in the same way."""
@@ -87,8 +87,14 @@ class Beam:
         )
 
     def write(
-        self, start: Draft, ways: Sequence[Lookahead], marks: str, width: int, endings: int, alike: int = 0
-    ) -> list[Draft]:
+        self,
+        start: Hypothesis,
+        ways: Sequence[Lookahead],
+        marks: str,
+        width: int,
+        endings: int,
+        alike: int = 0,
+    ) -> list[Hypothesis]:
         """Whole lines that keep one of the `ways` and end in one of `marks`, best first.
 
         The model reads `width` drafts at each place, and `endings` at the last. With `alike`, only so many of
@@ -115,7 +121,7 @@ class Beam:
                     waiting[following.end].append(following)
         return sorted(finished, key=attrgetter("score"), reverse=True)
 
-    def _steps(self, draft: Draft, lookahead: Lookahead, place: int) -> Iterator[_Step]:
+    def _steps(self, draft: Hypothesis, lookahead: Lookahead, place: int) -> Iterator[_Step]:
         """The likeliest ways on from a draft."""
         constraints, following = lookahead.constraints, draft.context.following
         expected = draft.tags @ self._chain.steps
@@ -151,7 +157,7 @@ class Beam:
                 ranks[at], draft, lookahead, ends[at], int(entries[at]), extra[at], hopes[at], tags[at]
             )
 
-    def _repeats(self, draft: Draft, entries: Array) -> Array:
+    def _repeats(self, draft: Hypothesis, entries: Array) -> Array:
         vocabulary = self._vocabulary
         stems = vocabulary.stem[entries, None]
         costs = REPEATED_WORD * (stems == draft.stems).any(axis=1) * self._preferences.content[entries]
@@ -193,7 +199,7 @@ class Beam:
             if counts[rhyme] <= alike or step.entry == _PIN:
                 yield step
 
-    def _read(self, steps: Sequence[_Step]) -> Iterator[tuple[_Step, Draft]]:
+    def _read(self, steps: Sequence[_Step]) -> Iterator[tuple[_Step, Hypothesis]]:
         """Put the steps to the model, all at once."""
         requests = [(step.draft.context, self._tokens(step)) for step in steps]
         for step, (context, chances) in zip(steps, self._tree.extend(requests), strict=True):
@@ -230,10 +236,10 @@ class Beam:
             return self._encode(self._spelled(step.draft, self._word(step)))
         return self._vocabulary.spelling(step.entry, not step.draft.length)
 
-    def _spelled(self, draft: Draft, word: Word) -> str:
+    def _spelled(self, draft: Hypothesis, word: Word) -> str:
         return " " + word.text if draft.length else opening(word).text
 
-    def _closed(self, draft: Draft, marks: str) -> Draft:
+    def _closed(self, draft: Hypothesis, marks: str) -> Hypothesis:
         """The line with its likeliest mark, scored by how sure the model is that it could end there."""
         last = draft.words[-1]
         marks = marks if last.text[-1].isalnum() else "\n"

@@ -10,7 +10,7 @@ from chimp_studio.downloads import Download
 from chimp_studio.errors import InputError
 from chimp_studio.files import user_folder
 from chimp_studio.text.language import vocabulary
-from chimp_studio.text.language.network import Network, Tokenizer
+from chimp_studio.text.language.network import Tokenizer, Transformer
 from chimp_studio.text.language.vocabulary import TagChain, Vocabulary
 from chimp_studio.text.model import packing
 
@@ -23,7 +23,7 @@ _loaded: dict[Path, "LanguageModel"] = {}
 
 @dataclass(frozen=True, eq=False)
 class LanguageModel:
-    network: Network
+    network: Transformer
     vocabulary: Vocabulary
     chain: TagChain
 
@@ -44,7 +44,7 @@ def load(download: Download, progress: Progress = lambda share: None) -> Languag
 
 def _open(source: Path, folder: Path) -> LanguageModel:
     words = packing.unpack(folder / _WORDS, Vocabulary, TagChain)
-    return LanguageModel(Network(source, folder), *words)
+    return LanguageModel(Transformer(source, folder), *words)
 
 
 def _prepare(download: Download, folder: Path, progress: Progress) -> None:

@@ -17,7 +17,7 @@ from chimp_studio.text.language.vocabulary import TagChain
 from chimp_studio.text.verse import Word
 
 
-class Pin(NamedTuple):
+class PinnedWord(NamedTuple):
     """It is followed by the place `end`. `tags` is the probability of the word given each tag."""
 
     word: Word
@@ -32,7 +32,12 @@ class Constraints:
     """
 
     def __init__(
-        self, chain: TagChain, emissions: Array, lengths: Array, weights: Array, pins: Mapping[int, Pin]
+        self,
+        chain: TagChain,
+        emissions: Array,
+        lengths: Array,
+        weights: Array,
+        pins: Mapping[int, PinnedWord],
     ) -> None:
         self.chain, self.emissions, self.lengths, self.pins = chain, emissions, lengths, pins
         self.size, self.weights = len(weights), weights.copy()

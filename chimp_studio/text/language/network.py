@@ -55,7 +55,7 @@ class Tokenizer:
         return [token[1:] for token in self._tokenizer.get_vocab() if token[0] == "Ġ" and token[1:].islower()]
 
 
-class Network:
+class Transformer:
     def __init__(self, source: Path, converted: Path) -> None:
         onnxruntime = runtime()
         options = onnxruntime.SessionOptions()
@@ -128,7 +128,7 @@ class Tree:
     A slot is used again once no living Context has it.
     """
 
-    def __init__(self, network: Network, keys: Array, values: Array) -> None:
+    def __init__(self, network: Transformer, keys: Array, values: Array) -> None:
         self._network, self.keys, self.values = network, keys, values
         self._living: WeakSet[Context] = WeakSet()
 

@@ -11,7 +11,7 @@ from chimp_studio.text.controls import WordControls
 from chimp_studio.text.language import prompts
 from chimp_studio.text.language.habits import habits
 from chimp_studio.text.language.loading import LanguageModel
-from chimp_studio.text.language.lookahead import Pin
+from chimp_studio.text.language.lookahead import PinnedWord
 from chimp_studio.text.language.vocabulary import Vocabulary, build_vocabulary, stem_of
 from chimp_studio.text.spelling import WORD, plain, straighten
 from chimp_studio.text.verse import Word
@@ -104,11 +104,11 @@ class Preferences:
     def content_stems(self, words: Iterable[Word]) -> set[int]:
         return {stem_of(word.plain) for word in words if self.content[self.vocabulary.find(word.plain)].any()}
 
-    def pin(self, word: Word, end: int) -> Pin:
+    def pin(self, word: Word, end: int) -> PinnedWord:
         """A word that the vocabulary lacks is taken for a noun."""
         entries = self.vocabulary.find(word.plain)
         tags = self.emissions[entries].sum(axis=0) if entries else self.chain.row({"NN1": _NAME})
-        return Pin(word, end, tags)
+        return PinnedWord(word, end, tags)
 
     def _related(self, subject: str) -> Array:
         """From 0 to 1, by how much likelier the model finds a word under this subject than under any."""

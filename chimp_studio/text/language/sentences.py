@@ -8,7 +8,7 @@ import numpy as np
 from chimp_studio.errors import InputError
 from chimp_studio.text.controls import WordControls
 from chimp_studio.text.language import prompts
-from chimp_studio.text.language.beam import FULL_STOPS, Beam, Draft
+from chimp_studio.text.language.beam import FULL_STOPS, Beam, Hypothesis
 from chimp_studio.text.language.copying import CopyLimit
 from chimp_studio.text.language.loading import LanguageModel
 from chimp_studio.text.language.lookahead import Constraints, Lookahead
@@ -49,14 +49,14 @@ def sentences(
 
     An item stands for itself where no word has its start.
     """
-    rng, found = np.random.default_rng(controls.seed), list[Draft]()
+    rng, found = np.random.default_rng(controls.seed), list[Hypothesis]()
     scenes = rng.permutation(_SCENES).tolist()
     cuts = np.linspace(0, len(items), -(-len(items) // _LONGEST) + 1).round().astype(int).tolist()
     rounds = max(_LEAST_ROUNDS if len(cuts) == 2 else 1, -(-count // _FROM_A_ROUND))
     for turn in range(rounds):
         used = [word.plain for draft in found for word in draft.words]
         preferences = Preferences(model, controls, controls.about or scenes[turn % len(scenes)], used, rng)
-        drafts: list[Draft] = []
+        drafts: list[Hypothesis] = []
         for first, end in pairwise(cuts):
             written, score = (drafts[0].words, drafts[0].score) if drafts else ((), 0.0)
             tree, context = model.network.start(prompts.for_sentences(model.network.tokenizer, written))
@@ -91,9 +91,9 @@ def _constrain(
     )
 
 
-def _varied(drafts: Sequence[Draft]) -> list[Draft]:
+def _varied(drafts: Sequence[Hypothesis]) -> list[Hypothesis]:
     """The best few, passing over those that differ from a better one in less than half of their words."""
-    kept: list[Draft] = []
+    kept: list[Hypothesis] = []
     for share in (0.5, 0):
         for draft in drafts:
             apart = (

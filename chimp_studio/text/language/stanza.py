@@ -16,7 +16,7 @@ from chimp_studio.errors import InputError
 from chimp_studio.text import stanzas
 from chimp_studio.text.language import fluency, prompts
 from chimp_studio.text.language import lines as constraining
-from chimp_studio.text.language.beam import ANY_END, FULL_STOPS, PAUSES, REPEATED_WORD, Beam, Draft
+from chimp_studio.text.language.beam import ANY_END, FULL_STOPS, PAUSES, REPEATED_WORD, Beam, Hypothesis
 from chimp_studio.text.language.copying import CopyLimit, as_given
 from chimp_studio.text.language.loading import LanguageModel
 from chimp_studio.text.language.lookahead import Lookahead
@@ -141,7 +141,7 @@ class StanzaSearch:
             f"Every line {number + 1} copies over {self._limit.words} words running; allow longer copies."
         )
 
-    def _version(self, stanza: _Version, number: int, draft: Draft, ending: _Ending) -> _Version:
+    def _version(self, stanza: _Version, number: int, draft: Hypothesis, ending: _Ending) -> _Version:
         """The stanza with a draft, and with the version of an earlier line that the draft rhymes with."""
         line, merit = stanza.lines[number]._replace(words=draft.words[-draft.length :]), draft.score
         stanza = stanza.with_line(number, line, draft.entry, merit)
