@@ -127,9 +127,15 @@ def line_numbers(group: Sequence[int]) -> str:
     return ", ".join(str(n + 1) for n in group[:-1]) + f" and {group[-1] + 1}"
 
 
+def sung_sounds(word: str) -> Sequence[Sound]:
+    """The ways to say a word, less the weak forms of speech: sung, “for” does not rhyme with “her”."""
+    sounds = pronounce(word)
+    return [sound for sound in sounds if sound.stresses != "0"] or sounds
+
+
 def sounds_of(word: Word) -> list[Sound]:
     """The ways to say a word with as many syllables as it has been given, the usual one first."""
-    listed = [sound for sound in pronounce(word.plain) if len(sound.stresses) == len(word.parts)]
+    listed = [sound for sound in sung_sounds(word.plain) if len(sound.stresses) == len(word.parts)]
     return listed or [min(variants(word.plain), key=lambda sound: abs(len(sound.stresses) - len(word.parts)))]
 
 

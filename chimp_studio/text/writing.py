@@ -33,7 +33,7 @@ def warm(controls: WordControls, max_copy: int, progress: Callable[[float], obje
     request, rng = Request(lines, controls, max_copy), np.random.default_rng(0)
     if download := catalogue.in_use(controls):
         model = loading.load(download, progress)
-        model.network.start(prompts.for_verse(model.network.tokenizer, "", controls.diction)[:1])
+        model.network.start(prompts.examples(model.network.tokenizer, controls.diction))
         alternatives(model, library, request, 0, 0)
         return
     for chain in writer_for(library, controls, max_copy).chains[:3]:

@@ -86,6 +86,15 @@ def test_a_word_whose_sound_depends_on_its_tense_is_no_rhyme():
     assert ("red",) in found and ("read",) not in found
 
 
+def test_a_small_word_rhymes_as_it_is_sung_and_not_as_it_is_mumbled():
+    def last_words(text):
+        lines = typed_lines([text, "I love to sing"], metre_lines("4.4"))
+        return {parts for parts, _ in writing.suggest(Request(lines, WordControls(rhyme="AA")), 1, 3)}
+
+    assert last_words("I sing of her") == {("stir",)} and last_words("I walk the shore") == {("for",)}
+    assert last_words("What is it for") == {("shore",)}
+
+
 def test_a_rhyme_that_cannot_be_had_is_named():
     stanza = write(Request(with_pins(CM, ["2:5=silver"]), WordControls()))
     assert len(stanza.notes) == 1 and stanza.notes[0].endswith("rhyme for lines 2 and 4.")
@@ -96,14 +105,11 @@ def test_an_impossible_request_names_its_cause():
         write(Request(with_pins(CM, [], [("letter", "1:2=x")]), WordControls()))
 
 
-def test_the_model_reads_the_subject_the_last_verse_and_the_musicians_lines(model):
+def test_the_model_reads_the_subject_the_last_verse_and_the_musicians_lines():
     before = [[line.words for line in typed_lines(["An older verse"])]]
     request = Request(typed_lines(VERSE[:2], CM), WordControls(diction="children"), before=before)
-    tokenizer = model.network.tokenizer
-    text = "".join(map(tokenizer.decode, sum(prompts.for_line(tokenizer, request, "my cat", 2), ())))
-    assert "children about my cat." in text and text.endswith(
-        "An older verse\n\n" + "\n".join(VERSE[:2]) + "\n"
-    )
+    rows = "".join(prompts.before_line(request, "my cat", 2, ["fur", "verse", "paws"])).splitlines()
+    assert rows == ["Subject: my cat", "An older verse", "", "Next verse (fur, paws)", *VERSE[:2]]
 
 
 def test_alternatives_for_a_last_word_keep_its_syllables_and_its_rhyme():

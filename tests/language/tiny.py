@@ -17,6 +17,7 @@ morning evening river garden mountain shepherd meadow water golden gentle quiet 
 rejoice arise above alone today forever beautiful remember melody love dove joy boy bird word heard green seen
 wind kind find mind sinned thinned lead read red bed need seed present walk talk shine fine mine run jump
 zebra quick quickly vine apple egg orange under yellow ship shell shore lord is shall not want house dwell
+her stir
 """.split()  # noqa: SIM905
 SIZE, HEADS, GROUPS, INNER, LAYERS, THETA, EPSILON = 128, 4, 2, 192, 2, 1000.0, 1e-5
 CONFIG = {

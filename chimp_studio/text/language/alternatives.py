@@ -55,7 +55,8 @@ def alternatives(
         merits = weights[entries] + hopes + np.log(vocabulary.shares[entries]) / 2
         best = np.argsort(-merits)[:_CANDIDATES]
         return _ranked([vocabulary.parts(entry) for entry in entries[best]], merits[best])
-    parts = prompts.for_line(tokenizer, request, subject, number)
+    texts = prompts.before_line(request, subject, number)
+    parts = [*prompts.examples(tokenizer, request.controls.diction), *map(tokenizer.encode, texts)]
     tree, context = model.network.start([*parts, tokenizer.encode(_text(left))] if left else parts)
     opens = int(not left)
     guesses = context.following[vocabulary.first_tokens[opens, entries]] + preferences.guesses[opens, entries]

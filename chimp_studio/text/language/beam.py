@@ -17,14 +17,16 @@ from chimp_studio.text.language.vocabulary import stem_of
 from chimp_studio.text.stanzas import marked, opening
 from chimp_studio.text.verse import Word
 
-FULL_STOPS, PAUSES, ANY_END = ".!?", ",.;!?", ",.;!?\n"
+FULL_STOPS, PAUSES, RUN_ON, ANY_END = ".!?", ",.;!?", ",;\n", ",.;!?\n"
 # In nats:
 REPEATED_WORD = 8.0
 _REPEATED_PAIR = 4.0
 _CLICHE = 1.5  # times the log of how often the model was seen to use a pair of words
 _SAME_OPENING = 2.5
 _OPENING_NOISE = 2.0
-_SAME_IDEA = 0.5  # for each better draft that opens in the same way, so that the beam keeps several ideas
+# For each better draft that has them, so that the beam keeps several ideas:
+_SAME_OPENING_WORDS, _SAME_LAST_WORDS = 0.6, 2.0
+_INNER_COMMA = 1.0  # since it makes a list the easiest way to fill a line
 _SURPRISING = 6.0  # beyond this a word's cost grows faster, since one forced word spoils a line
 _MARGIN = 9.0  # below the best, where nothing more is tried
 _FORCED = 0.6  # how much faster
@@ -50,6 +52,22 @@ class Hypothesis(NamedTuple):
     stems: tuple[int, ...] = ()
     entry: int = _PIN
     meaning: int = 0  # the stem of the last content word
+    origin: int = 0  # which start it comes from
+
+
+class Widths(NamedTuple):
+    """How many drafts the model reads at a place: before a pin, a hint or a rhyme; at the line's end; or
+    elsewhere. With `alike`, only so many of the `endings` have the same rhyme.
+    """
+
+    usual: int
+    before_demand: int
+    endings: int
+    alike: int
+
+    def widened(self, least: int, times: int) -> "Widths":
+        usual, before_demand, endings = (times * max(width, least) for width in self[:3])
+        return Widths(usual, before_demand, endings, times * self.alike)
 
 
 class _Step(NamedTuple):
@@ -87,30 +105,23 @@ class Beam:
         )
 
     def write(
-        self,
-        start: Hypothesis,
-        ways: Sequence[Lookahead],
-        marks: str,
-        width: int,
-        endings: int,
-        alike: int = 0,
+        self, starts: Sequence[tuple[Hypothesis, Sequence[Lookahead]]], marks: str, widths: Widths
     ) -> list[Hypothesis]:
-        """Whole lines that keep one of the `ways` and end in one of `marks`, best first.
-
-        The model reads `width` drafts at each place, and `endings` at the last. With `alike`, only so many of
-        those end in each rhyme.
-        """
-        size = ways[0].constraints.size
+        """Whole lines that follow a start, keep one of its ways and end in one of `marks`, best first."""
+        ways = starts[0][1]
+        size, demands = ways[0].constraints.size, {at for way in ways for at in way.demands}
         waiting: list[list[_Step]] = [[] for _ in range(size + 1)]
         taken: list[list[float]] = [[] for _ in range(size + 1)]
-        for lookahead in ways:
-            for step in self._steps(start._replace(length=0, tags=self._paused), lookahead, 0):
-                waiting[step.end].append(step)
+        for start, ways in starts:
+            for lookahead in ways:
+                for step in self._steps(start._replace(length=0, tags=self._paused), lookahead, 0):
+                    waiting[step.end].append(step)
         finished, front = [], 0
         while any(waiting):
             front, steps = min(front + 1, size), []
             for place in range(1, front + 1):
-                room = (endings, alike) if place == size else (width, 0)
+                width = widths.before_demand if place in demands else widths.usual
+                room = (widths.endings, widths.alike) if place == size else (width, 0)
                 steps += self._select(waiting[place], taken[place], *room)
                 waiting[place] = []
             for step, draft in self._read(steps):
@@ -127,8 +138,8 @@ class Beam:
         expected = draft.tags @ self._chain.steps
         if 0 < place < constraints.size - 1 and draft.words[-1].text[-1].isalnum():
             hope = np.log(lookahead.ahead[place, self._chain.pause])
-            rank = draft.score + following[self._marks[","]] + hope
-            yield _Step(rank, draft, lookahead, place, _COMMA, 0, hope, self._paused)
+            rank = draft.score + following[self._marks[","]] + hope - _INNER_COMMA
+            yield _Step(rank, draft, lookahead, place, _COMMA, -_INNER_COMMA, hope, self._paused)
         if pin := constraints.pins.get(place):
             tags = expected * pin.tags / (expected @ pin.tags)
             hope = np.log(tags @ lookahead.ahead[pin.end])
@@ -250,12 +261,19 @@ class Beam:
 
 
 def _varied(steps: Sequence[_Step]) -> list[_Step]:
-    """Steps in order of rank, less a little for each better one whose line opens in the same way."""
-    counts, ranks = Counter[tuple[Word, ...]](), []
+    """Steps in order of rank, less a little for each better one that opens or ends in the same way.
+
+    Drafts that end in the same two words would go on in the same way.
+    """
+    openings, endings, ranks = Counter[tuple[int, ...]](), Counter[tuple[int, int]](), []
     for step in steps:
-        words = step.draft.words[len(step.draft.words) - step.draft.length :][:_OPENING_WORDS]
-        ranks.append(step.rank - _SAME_IDEA * min(counts[words], _SIBLINGS) * bool(words))
-        counts[words] += 1
+        draft = step.draft
+        opening = draft.origin, *draft.stems[len(draft.stems) - draft.length :][:_OPENING_WORDS]
+        ending = draft.stems[-1] if draft.length else 0, step.entry
+        cost = _SAME_OPENING_WORDS * min(openings[opening], _SIBLINGS) + _SAME_LAST_WORDS * endings[ending]
+        ranks.append(step.rank - cost)
+        openings[opening] += 1
+        endings[ending] += step.entry != _PIN
     return [steps[at] for at in np.argsort(np.negative(ranks), kind="stable")]
 
 

@@ -22,34 +22,38 @@ _ENOUGH = 4.0  # more would only reward stock phrases
 _FORCED = 1.0  # how much faster a loss counts, since one forced word spoils a stanza
 _WEIGHT = 0.45  # beside the model's own score for the verse
 _LAST_WORD = 2.0  # times as much
+_PAUSE = 1.0  # the weight of how readily prose would pause where a sentence ends
 
 
-class Fluency(NamedTuple):
-    """`pause` is the log probability of punctuation after the last word."""
+class Passage(NamedTuple):
+    """The words of some lines, the first `given` of which are read but not judged."""
 
-    merit: float
-    pause: float
+    lines: tuple[tuple[Word, ...], ...]
+    given: int = 0
+    ends_sentence: bool = False
 
 
-def judge(
-    preferences: Preferences, passages: Sequence[Sequence[Sequence[Word]]], given: int
-) -> list[Fluency]:
-    """Each passage is the words of some lines, the first `given` of which are read but not judged."""
+def judge(preferences: Preferences, passages: Sequence[Passage]) -> list[float]:
+    """The merit of each passage."""
+    if not passages:
+        return []
     network = preferences.model.network
     encode = network.tokenizer.encode
-    spelled = [[encode(text) for text in _as_prose(preferences, lines)] for lines in passages]
+    spelled = [[encode(text) for text in _as_prose(preferences, passage.lines)] for passage in passages]
     tree, start = network.start([encode(_PROSE)])
     read = tree.extend([(start, sum(pieces, ())) for pieces in spelled])
     marks, found = [encode(mark)[0] for mark in _MARKS], []
-    for lines, pieces, (context, chances) in zip(passages, spelled, read, strict=True):
+    for (lines, given, ends_sentence), pieces, (context, chances) in zip(
+        passages, spelled, read, strict=True
+    ):
         ends = pairwise(accumulate(map(len, pieces), initial=0))
         spans = iter(list(ends)[::2])  # each word is followed by its punctuation
-        merit = 0.0
+        merit = ends_sentence * _PAUSE * float(np.logaddexp.reduce(context.following[marks]))
         for number, line in enumerate(lines):
             gains = [chances[slice(*next(spans))].sum() - _log_share(preferences, word) for word in line]
             felt = np.minimum(gains, _ENOUGH) - _USUAL + _FORCED * np.minimum(gains, 0)
-            merit += (number >= given) * _WEIGHT * (felt[:-1].sum() + _LAST_WORD * felt[-1])
-        found.append(Fluency(merit, float(np.logaddexp.reduce(context.following[marks]))))
+            merit += (number >= given) * _WEIGHT * float(felt[:-1].sum() + _LAST_WORD * felt[-1])
+        found.append(merit)
     return found
 
 

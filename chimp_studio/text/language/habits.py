@@ -22,7 +22,7 @@ from chimp_studio.text.language.vocabulary import stem_of
 from chimp_studio.text.spelling import WORD, plain
 
 _FILE = "words/habits.json"
-_ROUNDS, _AT_ONCE, _TOKENS = 21, 32, 44  # verses are written in rounds, so many at once, of so many tokens
+_ROUNDS, _AT_ONCE, _TOKENS = 21, 32, 38  # verses are written in rounds, so many at once, of so many tokens
 _TEMPERATURE = 0.65
 _SUBJECTS = 1500  # of the commonest nouns
 _ENDS_KEPT = 4000
@@ -71,9 +71,9 @@ def _verses(
 ) -> Iterator[str]:
     """A verse on each subject. The model's distribution for each line's last word is added to `ends`."""
     tokenizer = model.network.tokenizer
-    asked = [prompts.for_verse(tokenizer, subject, diction) for subject in subjects]
-    tree, start = model.network.start(asked[0][:1])
-    contexts = [context for context, _ in tree.extend([(start, parts[1]) for parts in asked], scored=False)]
+    tree, start = model.network.start(prompts.examples(tokenizer, diction))
+    headings = [(start, tokenizer.encode(prompts.heading(subject))) for subject in subjects]
+    contexts = [context for context, _ in tree.extend(headings, scored=False)]
     texts, before_word = [""] * len(subjects), [np.zeros(len(ends))] * len(subjects)
     for _ in range(_TOKENS):
         noise = rng.gumbel(size=(len(contexts), len(ends)))
@@ -84,11 +84,11 @@ def _verses(
             texts[at] += piece
             if piece.startswith(" ") and piece[1:].isalpha():
                 before_word[at] = np.exp(contexts[at].following)
-            elif "\n" in piece:
+            elif "\n" in piece and "\n\n" not in texts[at].rstrip():
                 ends += before_word[at]
                 before_word[at] = np.zeros(len(ends))
         contexts = [each for each, _ in tree.extend([*zip(contexts, zip(tokens, strict=True), strict=True)])]
-    return iter(texts)
+    return (text.partition("\n\n")[0] for text in texts)
 
 
 if __name__ == "__main__":

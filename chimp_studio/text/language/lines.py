@@ -11,19 +11,17 @@ from chimp_studio.text.language.lookahead import Constraints
 from chimp_studio.text.language.preferences import Preferences
 from chimp_studio.text.language.vocabulary import NO_RHYME, Vocabulary, readings_as
 from chimp_studio.text.model.corpus import sound_number
-from chimp_studio.text.singing.scansion import scan
-from chimp_studio.text.singing.sounds import LEVELS, Sound, pronounce
-from chimp_studio.text.singing.stress import clash, clash_table
+from chimp_studio.text.singing.sounds import LEVELS, Sound
+from chimp_studio.text.singing.stress import clash_table
 from chimp_studio.text.spelling import plain
-from chimp_studio.text.stanzas import Request, holds, no_room, sounds_of
+from chimp_studio.text.stanzas import sounds_of, sung_sounds
 from chimp_studio.text.tagging import tag
-from chimp_studio.text.verse import Line, Word, rhyme_groups
+from chimp_studio.text.verse import Line, Word
 
 _STRESS = 1.3  # times the usual cost of a clash, which this model would otherwise gladly pay
 _KEPT = 5.0  # nats for each syllable of a word that stays where it was
-_PLACINGS = 3  # of one line's themes, which compete in the beam
-_WORST = 100.0  # nats; a theme is placed even where its stress must clash
-_PARTNERS = 0.35  # how much a word that opens a rhyme is judged by the words that could answer it
+_DANGLING = 12.0  # nats, for a line that ends on a word such as “the” or “and”
+_PARTNERS = 0.7  # how much a word that opens a rhyme is judged by the words that could answer it
 
 
 def constrain(preferences: Preferences, line: Line, close: bool = False) -> Constraints:
@@ -33,6 +31,8 @@ def constrain(preferences: Preferences, line: Line, close: bool = False) -> Cons
     by_end = np.pad(clash_table(shapes, line.beats), ((0, 1), (0, 0)), constant_values=np.inf)
     ends = (np.arange(size)[:, None] + [len(shape) - 1 for shape in shapes]).clip(max=size)
     weights = preferences.weights - _STRESS * np.take_along_axis(by_end, ends, axis=0).take(shape_of, axis=1)
+    leading = np.flatnonzero(preferences.leading & (vocabulary.syllables <= size))
+    weights[size - vocabulary.syllables[leading], leading] -= _DANGLING
     for at, kind, value in line.hints:
         misfits = ~_hinted(preferences, kind, value)
         for start in range(at + 1):
@@ -40,7 +40,8 @@ def constrain(preferences: Preferences, line: Line, close: bool = False) -> Cons
     for word in line.words if close else ():
         weights[word.start, vocabulary.find(word.plain)] += _KEPT * len(word.parts)
     pins = {pin.start: preferences.pin(pin, pin.end) for pin in line.pins}
-    return Constraints(preferences.chain, preferences.emissions, vocabulary.syllables, weights, pins)
+    hinted = [at for at, kind, _ in line.hints if kind != "part"]
+    return Constraints(preferences.chain, preferences.emissions, vocabulary.syllables, weights, pins, hinted)
 
 
 def refusal(preferences: Preferences, line: Line, number: int) -> InputError:
@@ -49,44 +50,6 @@ def refusal(preferences: Preferences, line: Line, number: int) -> InputError:
         if not (_hinted(preferences, kind, value) & (preferences.weights > -np.inf)).any():
             return InputError(f"The language model knows no {HINT_NAMES[kind].format(value)}.")
     return InputError(f"No words fit line {number + 1}; take away a pin or a request.")
-
-
-def place_themes(
-    request: Request, free: Sequence[int], rng: np.random.Generator
-) -> tuple[dict[int, list[Line]], list[str]]:
-    """For each line to be written, the ways that it could hold its themes as pins; and what had to give."""
-    lines, notes = request.lines, []
-    ways = {n: [lines[n] if request.close else lines[n].bare] for n in free}
-    rhymed = {n for group in rhyme_groups(request.controls.rhyme, len(lines)) for n in group}
-    for theme in request.controls.themes if ways else ():
-        if any(holds(ways[n][0].pins if n in ways else line.words, theme) for n, line in enumerate(lines)):
-            continue
-        shuffled = rng.permutation(free).tolist()
-        # A line that has the theme already keeps it; otherwise the emptiest takes it.
-        for n in sorted(shuffled, key=lambda n: (not holds(ways[n][0].words, theme), len(ways[n][0].pins))):
-            if placed := [new for way in ways[n] for new in _placings(way, theme, n in rhymed, rng)]:
-                ways[n] = placed[:_PLACINGS]
-                break
-        else:
-            if request.rewrite is None:
-                raise InputError(no_room(theme))
-            notes.append(no_room(theme))
-    return ways, notes
-
-
-def _placings(line: Line, theme: str, rhymed: bool, rng: np.random.Generator) -> list[Line]:
-    """The line with a theme pinned in each of the few places that suit its stresses best."""
-    sung = scan(theme)
-    leans = [lean for word in sung for lean in word.leans]
-    taken = {at for pin in line.pins for at in range(pin.start, pin.end)} | {at for at, _, _ in line.hints}
-    starts = range(len(line.beats) - len(leans) + (not rhymed))
-    costs = {
-        start: min(sum(map(clash, leans, line.beats[start:])), _WORST) + rng.random()
-        for start in starts
-        if taken.isdisjoint(range(start, start + len(leans)))
-    }
-    best = [start for start in sorted(costs, key=costs.__getitem__) if costs[start] < min(costs.values()) + 1]
-    return [line.pinning([word.parts for word in sung], start) for start in best[:_PLACINGS]]
 
 
 def answers(vocabulary: Vocabulary, ending: int, echoes: Sequence[int], level: int) -> Array:
@@ -132,5 +95,5 @@ def _hinted(preferences: Preferences, kind: str, value: str) -> Array:
         return vocabulary.in_parts(preferences.chain, [value]) & whole
     if kind == "letter":
         return np.char.startswith(vocabulary.words, plain(value))
-    found = [rhymes_for(vocabulary, pronounce(plain(value))[:1], level) for level in range(LEVELS)]
+    found = [rhymes_for(vocabulary, sung_sounds(plain(value))[:1], level) for level in range(LEVELS)]
     return next(filter(np.any, found), found[-1])

@@ -5,7 +5,7 @@ as in Ctrl-G (Zhang et al., 2024). Its message `ahead[syllable, tag]` is the pro
 line keeps every constraint, once a word with that tag has ended there. It is zero only at a dead end.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,9 +38,10 @@ class Constraints:
         lengths: Array,
         weights: Array,
         pins: Mapping[int, PinnedWord],
+        hinted: Collection[int] = (),
     ) -> None:
         self.chain, self.emissions, self.lengths, self.pins = chain, emissions, lengths, pins
-        self.size, self.weights = len(weights), weights.copy()
+        self.size, self.weights, self.hinted = len(weights), weights.copy(), hinted
         stop = self.size
         for place in reversed(range(self.size)):
             stop = place if any(start <= place < pin.end for start, pin in pins.items()) else stop
@@ -71,6 +72,12 @@ class Lookahead:
     @property
     def possible(self) -> bool:
         return bool(self.ahead[0, self.constraints.chain.pause])
+
+    @property
+    def demands(self) -> set[int]:
+        """The places at which few words can start."""
+        constraints = self.constraints
+        return {*constraints.pins, *constraints.hinted, *[constraints.size - 1] * (self._last is not None)}
 
     def weights(self, place: int) -> Array:
         """The log weight of each entry that could start here. No entry that it allows leads to a dead end."""

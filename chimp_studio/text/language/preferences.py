@@ -20,6 +20,7 @@ from chimp_studio.text.verse import Word
 _SUBJECT = 2.0  # the most that a word gains by belonging to the subject
 _NOISE = 0.8  # each word's luck in one stanza, which makes seeds differ; half that for a small word
 _SUBJECT_NOISE = 0.6  # more for the words of the subject, so that each stanza picks others
+_THEME = 3.5  # so that it may come where it is natural, before the line that must have it
 _WORN = 2.5
 _HARSH = {"modern": 1.5, "traditional": 1.5, "children": 6.0}
 _USED = 2.0  # in another verse, or in the lines that are being replaced
@@ -28,13 +29,14 @@ _HARD = {"modern": 0.7, "traditional": 0.7, "children": 1.5}  # for each syllabl
 _GUESS = 0.5  # a guess at a word's later tokens is lowered by this, since a wrong one wastes a draft
 
 _NAMED = 0.3  # the relevance of the subject's own words, which the model needs no help to use
-_IMAGES = 4  # things that belong to the subject, which the model is asked to mention
+_IMAGES = 12  # things that belong to the subject, which the model is asked to mention
 _LUCKIEST = 2  # standard deviations
 _UNSEEN_ENDS = 0.02  # the share of line ends that is left for words at which the model was never seen to end
 _SUBJECT_ENDS = 0.0005  # and that of each word that is closest to the subject
 _GENERAL = 0.6  # how much of a word's probability under any subject is discounted
 _RELATED = 400  # tokens that count as belonging to the subject, the less the later they come
 _SHORTEST_CLUE = 4  # letters in a first token, for it to say what a longer word is about
+_LEADING_TAGS = ("AT", "DP", "CJ", "PRF", "TO")  # articles, possessives, conjunctions, “of” and “to”
 _NAME = -8.0  # the log share of a word that the subject brings
 
 
@@ -69,9 +71,11 @@ class Preferences:
         if rng:
             spread = np.where(self.content, _NOISE + _SUBJECT_NOISE * self.relevance, _NOISE / 2)
             weights += spread * rng.standard_normal(len(weights)).clip(max=_LUCKIEST)
+        weights += _THEME * vocabulary.among(controls.themes)
         weights[vocabulary.among((*word_lists.NEVER, *controls.banned))] = -np.inf
         self.weights = weights.astype(np.float32)
         things = np.flatnonzero(vocabulary.in_parts(model.chain, ["noun"]) & ~own & (self.relevance > 0))
+        things = things[vocabulary.tokens[things, 0, 1] < 0]
         things = things[np.argsort(-(_SUBJECT * self.relevance + weights)[things])[:_IMAGES]]
         self.images: list[str] = vocabulary.words[things].tolist()
         self.named: list[str] = np.unique(vocabulary.words[named]).tolist()
@@ -100,6 +104,11 @@ class Preferences:
             ends[self.vocabulary.find(word)] = share
         usual = self.vocabulary.tags @ self.chain.steps[:, self.chain.pause]
         return np.asarray(ends + _UNSEEN_ENDS * usual / usual.sum() + _SUBJECT_ENDS * self.relevance**2)
+
+    @cached_property
+    def leading(self) -> Array:
+        """Which entries can only lead on to another word."""
+        return self.vocabulary.tagged(self.chain, _LEADING_TAGS)
 
     def content_stems(self, words: Iterable[Word]) -> set[int]:
         return {stem_of(word.plain) for word in words if self.content[self.vocabulary.find(word.plain)].any()}

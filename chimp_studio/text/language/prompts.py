@@ -1,18 +1,20 @@
 """What the language model is told."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
 
 from chimp_studio.text.controls import LONGEST_SUBJECT
+from chimp_studio.text.language.examples import EXAMPLES
 from chimp_studio.text.language.network import Tokenizer, Tokens
 from chimp_studio.text.stanzas import Request
 from chimp_studio.text.verse import Word
 
 _REQUESTS = {
-    "modern": "Write a short rhyming poem in plain, everyday words about",
-    "traditional": "Write a traditional church hymn about",
-    "children": "Write a simple nursery rhyme for young children about",
+    "modern": "Write rhyming verses in plain, everyday sentences.",
+    "traditional": "Write verses for a traditional church hymnal, in plain sentences.",
+    "children": "Write simple nursery rhymes for young children.",
 }
 _SUBJECTS = (
     "the morning", "the evening", "thankfulness", "hope", "peace", "the sea", "the hills", "springtime",
@@ -26,7 +28,7 @@ The queen dropped jam on her slippers.
 """
 _KEYWORDS = "Subject: a birthday\nKeywords: cake, candles, presents, party\n\nSubject:"
 _SLIGHT = 3  # letters in a word, or words in a line, that are too few to show a subject
-_LINES_READ = 8  # of another verse
+_MENTIONS = 4  # words that a quatrain is asked to use
 _QUATRAIN = 4
 _USER, _ANSWER = "<|im_start|>user\n", "<|im_end|>\n<|im_start|>assistant\n"
 
@@ -54,23 +56,35 @@ def subject_of(request: Request, rng: np.random.Generator) -> str:
     )
 
 
-def for_verse(tokenizer: Tokenizer, subject: str, diction: str, images: Sequence[str] = ()) -> list[Tokens]:
-    mention = f" Mention {', '.join(images)}." * bool(images)
-    return _chat(tokenizer, _REQUESTS[diction], f" {subject}.{mention}", "")
+def examples(tokenizer: Tokenizer, diction: str) -> list[Tokens]:
+    """What every verse's prompt begins with. It never changes, and so is read only once."""
+    verses = (
+        heading(subject, mentions) + verse.replace(" / ", "\n") + "\n\n"
+        for subject, mentions, verse in EXAMPLES[diction]
+    )
+    return [tokenizer.encode(_USER + _REQUESTS[diction] + _ANSWER + "".join(verses), markup=True)]
 
 
-def for_line(
-    tokenizer: Tokenizer, request: Request, subject: str, number: int, images: Sequence[str] = ()
-) -> list[Tokens]:
-    """The request, the verse before (or, for a first verse, the one after), and the lines before this one."""
-    parts = for_verse(tokenizer, subject, request.controls.diction, images)
-    # The lines that are read move on a quatrain at a time, so that most have been read already.
-    first = max(0, number // _QUATRAIN - 1) * _QUATRAIN
-    verse = (request.before[-1:] or request.after[:1] or [[]])[0][-_LINES_READ:]
-    texts = ["".join(f"{_text(line)}\n" for line in verse) + "\n"] if verse and not first else []
-    for n, line in enumerate(request.lines[first:number], first):
-        texts += [line.text + "\n" * (1 + ends_quatrain(n, len(request.lines)))] * line.complete
-    return parts + [tokenizer.encode(text) for text in texts]
+def before_line(request: Request, subject: str, number: int, mentions: Sequence[str] = ()) -> list[str]:
+    """What follows the examples: the quatrain before (or, for a first verse, the one after), and this one's
+    heading and lines. Each quatrain is asked for a few of `mentions`.
+    """
+    lines = request.lines
+    starts = [0, *(n + 1 for n in range(len(lines)) if ends_quatrain(n, len(lines)))]
+    turn = bisect_right(starts, number) - 1
+    first = starts[turn]
+    verse = (request.before[-1:] or request.after[:1] or [[]])[0][-_QUATRAIN:]
+    if turn:
+        verse = [line.words for line in lines[starts[turn - 1] : first] if line.complete]
+    sung = {word.plain for line in verse for word in line}
+    fresh = [word for word in mentions[turn * _MENTIONS % max(1, len(mentions)) :] if word not in sung]
+    texts = [heading(subject) + "".join(f"{_text(line)}\n" for line in verse) + "\n"] * bool(verse)
+    texts.append(heading("" if verse else subject, ", ".join(fresh[:_MENTIONS])))
+    return texts + [line.text + "\n" for line in lines[first:number] if line.complete]
+
+
+def heading(subject: str, mentions: str = "") -> str:
+    return (f"Subject: {subject}" if subject else "Next verse") + f" ({mentions})" * bool(mentions) + "\n"
 
 
 def ends_quatrain(number: int, count: int) -> bool:
@@ -80,7 +94,8 @@ def ends_quatrain(number: int, count: int) -> bool:
 
 
 def for_sentences(tokenizer: Tokenizer, written: Sequence[Word] = ()) -> list[Tokens]:
-    parts = _chat(tokenizer, "Write funny sentences that are easy to", " picture.", _SENTENCES)
+    request = "Write funny sentences that are easy to picture."
+    parts = [tokenizer.encode(_USER + request + _ANSWER + _SENTENCES, markup=True)]
     return parts + [tokenizer.encode(_text(written) + "\n")] * bool(written)
 
 
@@ -91,9 +106,3 @@ def for_related_words(tokenizer: Tokenizer, subject: str) -> list[Tokens]:
 
 def _text(words: Sequence[Word]) -> str:
     return " ".join(word.text for word in words)
-
-
-def _chat(tokenizer: Tokenizer, request: str, typed: str, answer: str) -> list[Tokens]:
-    """The part that never changes comes first, so that it is read only once."""
-    encode = tokenizer.encode
-    return [encode(_USER + request, markup=True), encode(typed) + encode(_ANSWER + answer, markup=True)]

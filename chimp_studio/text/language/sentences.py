@@ -8,7 +8,7 @@ import numpy as np
 from chimp_studio.errors import InputError
 from chimp_studio.text.controls import WordControls
 from chimp_studio.text.language import prompts
-from chimp_studio.text.language.beam import FULL_STOPS, Beam, Hypothesis
+from chimp_studio.text.language.beam import FULL_STOPS, Beam, Hypothesis, Widths
 from chimp_studio.text.language.copying import CopyLimit
 from chimp_studio.text.language.loading import LanguageModel
 from chimp_studio.text.language.lookahead import Constraints, Lookahead
@@ -18,7 +18,7 @@ from chimp_studio.text.spelling import plain
 from chimp_studio.text.verse import Word
 
 _LONGEST = 9  # words in a sentence; a longer list has several
-_WIDTH = 32
+_WIDTHS = Widths(usual=32, before_demand=32, endings=32, alike=0)
 _FROM_A_ROUND = 3  # sentences
 _LEAST_ROUNDS = 2
 _VIVID = 1.0  # nats for each noun, verb or adjective, since things and deeds are what is remembered
@@ -63,7 +63,7 @@ def sentences(
             beam = Beam(tree, preferences, CopyLimit(library, max_copy))
             constraints = _constrain(preferences, items[first:end], starts[first:end], parts[first:end])
             start = beam.begin(context, written)._replace(score=score)
-            if not (drafts := beam.write(start, [Lookahead(constraints)], FULL_STOPS, _WIDTH, _WIDTH)):
+            if not (drafts := beam.write([(start, [Lookahead(constraints)])], FULL_STOPS, _WIDTHS)):
                 break
         found += _varied(drafts)
     if not found:

@@ -15,9 +15,9 @@ from chimp_studio.text.model import scripture
 from chimp_studio.text.model.corpus import sound_number
 from chimp_studio.text.singing import lexicon
 from chimp_studio.text.singing.scansion import stress_weights
-from chimp_studio.text.singing.sounds import Sound, pronounce
+from chimp_studio.text.singing.sounds import Sound
 from chimp_studio.text.spelling import plain
-from chimp_studio.text.stanzas import capitalised
+from chimp_studio.text.stanzas import capitalised, sung_sounds
 
 LONGEST = 5  # syllables
 MOST_TOKENS = 5
@@ -34,6 +34,7 @@ _GRAMMATICAL = -7.0  # a word that is commoner than this says little, whatever i
 _CONTENT = ("noun", "verb", "adjective", "adverb")
 _SMOOTHING = 1e-4  # so that no run of tags is impossible
 _USUALLY = 0.7  # of a word's uses, for it to count as one part of speech
+_SUNG_TWO_WAYS = ("blessed", "beloved")  # any other word has only its usual number of syllables
 _ROLES = {"NN": ("NN",), "JJ": ("AJ", "AV"), "VB": ("VVB", "VVI", "VVZ"), "VBD": ("VVD", "VVN")}
 _CLITICS = {"m": "VBB", "re": "VBB", "ve": "VHB", "s": "VBZ", "ll": "VM0", "d": "VM0", "t": "XX0"}
 _ENDING = re.compile(r"(?<=...)(?:'s|ies|ied|es|s|ed|ing|ly|e|y)$")
@@ -116,7 +117,11 @@ class Vocabulary:
 
     def in_parts(self, chain: TagChain, parts: Iterable[str]) -> Array:
         """Which entries are usually one of these parts of speech."""
-        wanted = np.isin(chain.names.astype("U2"), [tag for part in parts for tag in PARTS[part]])
+        return self.tagged(chain, tuple(tag for part in parts for tag in PARTS[part]))
+
+    def tagged(self, chain: TagChain, beginnings: tuple[str, ...]) -> Array:
+        """Which entries usually have a tag that begins in one of these ways."""
+        wanted = np.array([name.startswith(beginnings) for name in chain.names.tolist()])
         return np.asarray(self.tags @ wanted.astype(np.float32) >= _USUALLY * self.shares)
 
     def content(self, chain: TagChain) -> Array:
@@ -195,7 +200,7 @@ def build_vocabulary(
         tokens = [[*spelling, *[-1] * (MOST_TOKENS - len(spelling))] for spelling in spellings]
         for sound, own, rhymes in _readings(word, tags, chain):
             parts = sound.divide(shown)
-            if sound.sure and len(parts) == len(sound.stresses) <= LONGEST:
+            if _is_sure(word, sound) and len(parts) == len(sound.stresses) <= LONGEST:
                 endings = [sound_number(ending) if rhymes else NO_RHYME for ending in sound.endings]
                 others = ((tags - own) / tags.sum()).astype(np.float16)
                 sounded = sound.stresses, endings, sound_number(sound.echo)
@@ -210,7 +215,9 @@ def readings_as(sounds: Sequence[Sound], tag: str) -> list[Sound]:
 
 def _readings(word: str, tags: Array, chain: TagChain) -> Iterator[tuple[Sound, Array, bool]]:
     """Each way to say a word, its share of the word's tags, and whether those tags settle its rhyme."""
-    sounds = pronounce(word)
+    sounds = sung_sounds(word)
+    if word not in _SUNG_TWO_WAYS:
+        sounds = [sound for sound in sounds if len(sound.stresses) == len(sounds[0].stresses)]
     if len(sounds) == 1:
         yield sounds[0], tags, True
         return
@@ -225,6 +232,11 @@ def _readings(word: str, tags: Array, chain: TagChain) -> Iterator[tuple[Sound, 
             sound = rivals[kinds.index(kind)][0]
             differs = len({each.endings[0] for each in sounds}) > 1
             yield sound, own, kind[1] and not (by_tense and differs)
+
+
+def _is_sure(word: str, sound: Sound) -> bool:
+    """Readers differ over the syllables of “fireworks” and “desiring”, as they do over “fire”."""
+    return sound.sure and not ("ir" in word and "aɪ ɚ" in " ".join(sound.phones))
 
 
 def _floored(tags: Tags) -> Tags:

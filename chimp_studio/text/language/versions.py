@@ -1,0 +1,93 @@
+"""The versions of a stanza that a search keeps, and how they are judged a couplet at a time."""
+
+from collections.abc import Collection, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from chimp_studio.text.language import fluency
+from chimp_studio.text.language.beam import FULL_STOPS
+from chimp_studio.text.language.preferences import Preferences
+from chimp_studio.text.verse import Line, Word
+
+
+class Written(NamedTuple):
+    """A line's score as verse, and the entry of its last word unless that is a pin."""
+
+    score: float
+    last_entry: int
+
+
+class Version(NamedTuple):
+    """The stanza so far. `written` is by line, and `fluencies` by couplet."""
+
+    lines: tuple[Line, ...]
+    written: dict[int, Written]
+    fluencies: dict[int, float]
+
+    @property
+    def merit(self) -> float:
+        return sum(each.score for each in self.written.values()) + sum(self.fluencies.values())
+
+    @property
+    def words(self) -> list[Word]:
+        return words_in(self.lines)
+
+    def with_line(self, number: int, line: Line, written: Written) -> "Version":
+        lines = (*self.lines[:number], line, *self.lines[number + 1 :])
+        return self._replace(lines=lines, written=self.written | {number: written})
+
+    def less(self, number: int, cost: float) -> "Version":
+        """With a lower score for one line."""
+        score, entry = self.written[number]
+        return self.with_line(number, self.lines[number], Written(score - cost, entry))
+
+
+class CoupletJudge:
+    """Has each couplet read as prose, once. `free` numbers the lines that the search writes."""
+
+    def __init__(self, preferences: Preferences, free: Collection[int]) -> None:
+        self._preferences, self._free = preferences, free
+        self._known: dict[fluency.Passage, float] = {}
+
+    def ranked(self, versions: Sequence[Version]) -> list[Version]:
+        """The versions best first, with a fluency for each couplet that is finished."""
+        passages = [self._passages(version) for version in versions]
+        new = [*dict.fromkeys(one for each in passages for one in each.values() if one not in self._known)]
+        self._known |= zip(new, fluency.judge(self._preferences, new), strict=True)
+        return best_first(
+            [
+                version._replace(fluencies={couplet: self._known[one] for couplet, one in each.items()})
+                for version, each in zip(versions, passages, strict=True)
+            ]
+        )
+
+    def _passages(self, version: Version) -> dict[int, fluency.Passage]:
+        unfinished = {n // 2 for n in self._free if n not in version.written}
+        couplets = {n // 2 for n in version.written} - unfinished
+        return {couplet: self._passage(version.lines, 2 * couplet) for couplet in sorted(couplets)}
+
+    def _passage(self, lines: Sequence[Line], first: int) -> fluency.Passage:
+        """The musician's sentences may not keep to couplets, so their neighbouring lines are read too."""
+        own = [n for n in (first, first + 1) if n < len(lines) and lines[n].complete]
+        before, after = own[0] - 1, own[-1] + 1
+        runs_in = before >= 0 and lines[before].complete and lines[before].text[-1] not in FULL_STOPS
+        runs_on = after < len(lines) and after not in self._free and lines[after].complete
+        numbers = [before] * runs_in + own + [after] * runs_on
+        ends = not runs_on and lines[own[-1]].text[-1] in FULL_STOPS
+        return fluency.Passage(tuple(lines[n].words for n in numbers), int(runs_in), ends)
+
+
+def best_first(versions: Sequence[Version]) -> list[Version]:
+    return sorted(versions, key=attrgetter("merit"), reverse=True)
+
+
+def distinct(versions: Sequence[Version]) -> list[Version]:
+    """The first of any that differ only in punctuation."""
+    firsts: dict[tuple[str, ...], Version] = {}
+    for version in versions:
+        firsts.setdefault(tuple(word.plain for word in version.words), version)
+    return list(firsts.values())
+
+
+def words_in(lines: Sequence[Line]) -> list[Word]:
+    return [word for line in lines for word in line.words]
