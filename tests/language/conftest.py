@@ -2,7 +2,7 @@ import pytest
 
 from chimp_studio.downloads import fetch
 from chimp_studio.text import tagging
-from chimp_studio.text.language import catalogue, loading, vocabulary
+from chimp_studio.text.language import catalogue, critic, loading, vocabulary
 from tests.language import tiny
 from tests.ui.conftest import open_studio  # noqa: F401
 
@@ -25,6 +25,8 @@ def offered(published, monkeypatch):
     monkeypatch.setattr(catalogue, "STANDARD", published[0])
     monkeypatch.setitem(catalogue.BY_MODEL, "language", published[0])
     monkeypatch.setattr(vocabulary, "english_words", lambda _: {w: tagging.tags_of(w) for w in tiny.WORDS})
+    # The published critic reads the state of another model. This one reads only likelihoods.
+    monkeypatch.setattr(critic, "weights_for", lambda _: tiny.CRITIC)
     return published
 
 

@@ -11,8 +11,7 @@ from chimp_studio.cli import main
 from chimp_studio.downloads import fetch
 from chimp_studio.text import writing
 from chimp_studio.text.controls import WordControls
-from chimp_studio.text.language import catalogue, fluency, loading
-from chimp_studio.text.language.preferences import Preferences
+from chimp_studio.text.language import catalogue, critic, loading
 from chimp_studio.text.pinning import typed_lines
 from chimp_studio.text.singing.underlay import text_of
 from chimp_studio.text.stanzas import Request
@@ -57,20 +56,20 @@ def test_a_stanza_keeps_its_demands(seed, metre):
 
 
 def test_a_stanzas_subject_shows_without_its_own_words():
+    """Each processor rounds in its own way and so writes other words. One stanza may stray, but hardly two."""
     written = []
-    for seed, subject in enumerate(SUBJECTS):
-        lines = writing.write(Request(CM, WordControls(about=subject)), np.random.default_rng(seed)).lines
-        written.append((subject, " ".join(line.text for line in lines)))
-    # Chance would give one. Rounding differs between processors, and so do the stanzas.
-    assert sum(map(str.__eq__, guess_subjects(SUBJECTS, written), SUBJECTS)) >= 3, written
+    for number, subject in enumerate(SUBJECTS):
+        request = Request(CM, WordControls(about=subject))
+        verses = (writing.write(request, np.random.default_rng([number, seed])).lines for seed in range(2))
+        written.append((subject, " ".join(line.text for lines in verses for line in lines)))
+    assert guess_subjects(SUBJECTS, written) == SUBJECTS, written
 
 
-def test_a_forced_rhyme_reads_worse_than_a_natural_one(real):
-    lines = typed_lines(["With a coat as black as coal", "With a coat as black as goal"])
-    good, forced = fluency.judge(
-        Preferences(real, WordControls(), "a dog"), [[line.words] for line in lines], 0
-    )
-    assert good.merit > forced.merit + 2
+def test_the_critic_tells_a_natural_couplet_from_a_forced_or_broken_one(real):
+    endings = ["Before she went to bed.", "Before she went to red.", "And cup of tea instead her."]
+    passages = [critic.Passage(("My sister washed her muddy boots", ending)) for ending in endings]
+    good, *bad = (np.exp(verdict.fit) for verdict in critic.judge(real, passages))
+    assert good > 0.5 > max(bad)
 
 
 def test_alternatives_suit_the_words_that_follow():

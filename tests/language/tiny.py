@@ -7,6 +7,7 @@ import numpy as np
 from safetensors.numpy import save
 
 from chimp_studio.downloads import Download, RemoteFile
+from chimp_studio.text.language.critic import LIKELIHOODS
 
 WORDS = """
 the a and of in to with my our we you is are was on for all so but
@@ -29,6 +30,7 @@ CONFIG = {
     "rope_theta": THETA,
     "rms_norm_eps": EPSILON,
 }
+CRITIC = np.pad([0.1], (0, LIKELIHOODS + 3 * SIZE // HEADS * GROUPS))
 SPECIAL = ["<|im_start|>", "<|im_end|>"]
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 _BYTES = [*map(chr, _PRINTABLE), *map(chr, range(256, 512 - len(_PRINTABLE)))]

@@ -1,7 +1,7 @@
 """Beam search for one line, a word at a time, in which drafts with as many syllables compete."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from chimp_studio.engine.arrays import Array
 from chimp_studio.text.language.copying import CopyLimit
 from chimp_studio.text.language.habits import habits
-from chimp_studio.text.language.lookahead import Lookahead
+from chimp_studio.text.language.lookahead import Constraints, Lookahead
 from chimp_studio.text.language.network import Context, Tokens, Tree
 from chimp_studio.text.language.preferences import Preferences
 from chimp_studio.text.language.vocabulary import stem_of
@@ -21,11 +21,13 @@ FULL_STOPS, PAUSES, RUN_ON, ANY_END = ".!?", ",.;!?", ",;\n", ",.;!?\n"
 # In nats:
 REPEATED_WORD = 8.0
 _REPEATED_PAIR = 4.0
-_CLICHE = 1.5  # times the log of how often the model was seen to use a pair of words
+_CLICHE = 0.7  # times the log of how often the model was seen to use a pair of words
 _SAME_OPENING = 2.5
-_OPENING_NOISE = 2.0
+_TRIED = 6.0  # for the first word of a couplet that came out badly
+_OPENING_NOISE = 1.5
 # For each better draft that has them, so that the beam keeps several ideas:
-_SAME_OPENING_WORDS, _SAME_LAST_WORDS = 0.6, 2.0
+_SAME_OPENING_WORDS, _SAME_LAST_WORDS = 1.0, 2.0
+_SAME_WAY = 0.8  # to hold a theme; or a late place for it would win, as its cost is yet to come
 _INNER_COMMA = 1.0  # since it makes a list the easiest way to fill a line
 _SURPRISING = 6.0  # beyond this a word's cost grows faster, since one forced word spoils a line
 _MARGIN = 9.0  # below the best, where nothing more is tried
@@ -49,6 +51,7 @@ class Hypothesis(NamedTuple):
     words: tuple[Word, ...] = ()
     length: int = 0
     score: float = 0.0
+    likelihood: float = 0.0  # the part of the score that is the model's own
     stems: tuple[int, ...] = ()
     entry: int = _PIN
     meaning: int = 0  # the stem of the last content word
@@ -103,6 +106,10 @@ class Beam:
         self._luck = (_OPENING_NOISE * rng.standard_normal(len(self._vocabulary.words)).clip(max=1)).astype(
             "f"
         )
+
+    def open_otherwise(self, words: Iterable[Word]) -> None:
+        """Avoid these as a line's first word."""
+        self._luck = self._luck - np.float32(_TRIED) * self._vocabulary.among(word.plain for word in words)
 
     def write(
         self, starts: Sequence[tuple[Hypothesis, Sequence[Lookahead]]], marks: str, widths: Widths
@@ -220,6 +227,7 @@ class Beam:
                 tags=step.tags,
                 entry=step.entry,
                 score=draft.score + _felt(chances.sum()) + step.weight,
+                likelihood=draft.likelihood + _felt(chances.sum()),
             )
             if step.entry == _COMMA:
                 yield step, draft._replace(words=(*draft.words[:-1], word))
@@ -257,7 +265,8 @@ class Beam:
         chances = draft.context.following[[self._marks[mark] for mark in marks]]
         mark = marks[chances.argmax()].strip()
         words = (*draft.words[:-1], marked(last, mark))
-        return draft._replace(words=words, score=draft.score + _ENDING * float(np.logaddexp.reduce(chances)))
+        ending = _ENDING * float(np.logaddexp.reduce(chances))
+        return draft._replace(words=words, score=draft.score + ending, likelihood=draft.likelihood + ending)
 
 
 def _varied(steps: Sequence[_Step]) -> list[_Step]:
@@ -266,12 +275,14 @@ def _varied(steps: Sequence[_Step]) -> list[_Step]:
     Drafts that end in the same two words would go on in the same way.
     """
     openings, endings, ranks = Counter[tuple[int, ...]](), Counter[tuple[int, int]](), []
+    ways, several = Counter[Constraints](), len({step.lookahead.constraints for step in steps}) > 1
     for step in steps:
         draft = step.draft
         opening = draft.origin, *draft.stems[len(draft.stems) - draft.length :][:_OPENING_WORDS]
         ending = draft.stems[-1] if draft.length else 0, step.entry
         cost = _SAME_OPENING_WORDS * min(openings[opening], _SIBLINGS) + _SAME_LAST_WORDS * endings[ending]
-        ranks.append(step.rank - cost)
+        ranks.append(step.rank - cost - _SAME_WAY * ways[step.lookahead.constraints])
+        ways[step.lookahead.constraints] += several
         openings[opening] += 1
         endings[ending] += step.entry != _PIN
     return [steps[at] for at in np.argsort(np.negative(ranks), kind="stable")]

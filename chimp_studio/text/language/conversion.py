@@ -13,7 +13,6 @@ from typing import Any, BinaryIO
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
-from scipy.fft import dct
 
 from chimp_studio.engine.arrays import Array
 from chimp_studio.text.language.network import GRAPH
@@ -50,9 +49,10 @@ def convert(source: Path, target: Path, progress: Callable[[float], object]) -> 
 
 
 def _turned(rows: Array) -> Array:
-    """Each row times one fixed orthogonal matrix, whose entries are all small."""
+    """Each row times one fixed orthogonal matrix, whose entries are all small: the Hartley transform's."""
     signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), rows.shape[-1])
-    return np.asarray(dct(rows * signs, norm="ortho"))
+    spectrum = np.fft.fft(rows * signs, norm="ortho")
+    return np.asarray(spectrum.real - spectrum.imag)
 
 
 def _turned_in_blocks(rows: Array, size: int) -> Array:

@@ -15,7 +15,7 @@ from chimp_studio.text.language.vocabulary import TagChain, Vocabulary
 from chimp_studio.text.model import packing
 
 Progress = Callable[[float], object]
-_FORMAT = 6  # raise this whenever the graph or the vocabulary would come out differently
+_FORMAT = 7  # raise this whenever the graph or the vocabulary would come out differently
 _WORDS = "words.npz"
 _VOCABULARY_SHARE = 0.5  # of the time that preparing takes
 _loaded: dict[Path, "LanguageModel"] = {}
@@ -23,6 +23,7 @@ _loaded: dict[Path, "LanguageModel"] = {}
 
 @dataclass(frozen=True, eq=False)
 class LanguageModel:
+    name: str
     network: Transformer
     vocabulary: Vocabulary
     chain: TagChain
@@ -30,21 +31,21 @@ class LanguageModel:
 
 def load(download: Download, progress: Progress = lambda share: None) -> LanguageModel:
     """`progress` hears the share done, and only if the model has yet to be prepared."""
-    source = download.require()
+    download.require()
     folder = user_folder("language") / f"{download.name}.{_FORMAT}"
     if folder not in _loaded:
         _loaded.clear()
         try:
-            _loaded[folder] = _open(source, folder)
+            _loaded[folder] = _open(download, folder)
         except Exception:  # it is missing or damaged, and the cure is always the same
             _prepare(download, folder, progress)
-            _loaded[folder] = _open(source, folder)
+            _loaded[folder] = _open(download, folder)
     return _loaded[folder]
 
 
-def _open(source: Path, folder: Path) -> LanguageModel:
+def _open(download: Download, folder: Path) -> LanguageModel:
     words = packing.unpack(folder / _WORDS, Vocabulary, TagChain)
-    return LanguageModel(Transformer(source, folder), *words)
+    return LanguageModel(download.name, Transformer(download.folder, folder), *words)
 
 
 def _prepare(download: Download, folder: Path, progress: Progress) -> None:

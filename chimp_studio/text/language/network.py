@@ -17,7 +17,7 @@ from chimp_studio.inference import runtime
 GRAPH = "graph.onnx"
 Tokens = tuple[int, ...]
 _MOST_THREADS = 4  # more would only wait for memory
-_SPARE_SLOTS = 32
+_SPARE_SLOTS = 48
 _PROMPTS_KEPT = 24  # parts
 
 

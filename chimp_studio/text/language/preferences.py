@@ -18,10 +18,10 @@ from chimp_studio.text.verse import Word
 
 # In nats:
 _SUBJECT = 2.0  # the most that a word gains by belonging to the subject
-_NOISE = 0.8  # each word's luck in one stanza, which makes seeds differ; half that for a small word
-_SUBJECT_NOISE = 0.6  # more for the words of the subject, so that each stanza picks others
-_THEME = 3.5  # so that it may come where it is natural, before the line that must have it
-_WORN = 2.5
+_NOISE = 0.4  # each word's luck in one stanza, which makes seeds differ; half that for a small word
+_SUBJECT_NOISE = 0.2  # more for the words of the subject, so that each stanza picks others
+_THEME = 4.0  # so that it may come where it is natural, before the line that must have it
+_WORN = 1.5
 _HARSH = {"modern": 1.5, "traditional": 1.5, "children": 6.0}
 _USED = 2.0  # in another verse, or in the lines that are being replaced
 _ARCHAIC = {"modern": 6.0, "traditional": -1.0, "children": 9.0}
@@ -29,7 +29,6 @@ _HARD = {"modern": 0.7, "traditional": 0.7, "children": 1.5}  # for each syllabl
 _GUESS = 0.5  # a guess at a word's later tokens is lowered by this, since a wrong one wastes a draft
 
 _NAMED = 0.3  # the relevance of the subject's own words, which the model needs no help to use
-_IMAGES = 12  # things that belong to the subject, which the model is asked to mention
 _LUCKIEST = 2  # standard deviations
 _UNSEEN_ENDS = 0.02  # the share of line ends that is left for words at which the model was never seen to end
 _SUBJECT_ENDS = 0.0005  # and that of each word that is closest to the subject
@@ -41,10 +40,7 @@ _NAME = -8.0  # the log share of a word that the subject brings
 
 
 class Preferences:
-    """`weights` has a log weight for each entry of `vocabulary`, which includes the subject's own words.
-
-    `named` is the subject's own content words, and `images` is a few other nouns that belong to it.
-    """
+    """`weights` has a log weight for each entry of `vocabulary`, which includes the subject's own words."""
 
     def __init__(
         self,
@@ -74,11 +70,6 @@ class Preferences:
         weights += _THEME * vocabulary.among(controls.themes)
         weights[vocabulary.among((*word_lists.NEVER, *controls.banned))] = -np.inf
         self.weights = weights.astype(np.float32)
-        things = np.flatnonzero(vocabulary.in_parts(model.chain, ["noun"]) & ~own & (self.relevance > 0))
-        things = things[vocabulary.tokens[things, 0, 1] < 0]
-        things = things[np.argsort(-(_SUBJECT * self.relevance + weights)[things])[:_IMAGES]]
-        self.images: list[str] = vocabulary.words[things].tolist()
-        self.named: list[str] = np.unique(vocabulary.words[named]).tolist()
 
     @cached_property
     def emissions(self) -> Array:
@@ -111,7 +102,8 @@ class Preferences:
         return self.vocabulary.tagged(self.chain, _LEADING_TAGS)
 
     def content_stems(self, words: Iterable[Word]) -> set[int]:
-        return {stem_of(word.plain) for word in words if self.content[self.vocabulary.find(word.plain)].any()}
+        find, spelled = self.vocabulary.find, (word.plain for word in words)
+        return {stem_of(word) for word in spelled if any(map(self.content.item, find(word)))}
 
     def pin(self, word: Word, end: int) -> PinnedWord:
         """A word that the vocabulary lacks is taken for a noun."""

@@ -1,6 +1,5 @@
 """What the language model is told."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,7 +27,6 @@ The queen dropped jam on her slippers.
 """
 _KEYWORDS = "Subject: a birthday\nKeywords: cake, candles, presents, party\n\nSubject:"
 _SLIGHT = 3  # letters in a word, or words in a line, that are too few to show a subject
-_MENTIONS = 4  # words that a quatrain is asked to use
 _QUATRAIN = 4
 _USER, _ANSWER = "<|im_start|>user\n", "<|im_end|>\n<|im_start|>assistant\n"
 
@@ -58,33 +56,27 @@ def subject_of(request: Request, rng: np.random.Generator) -> str:
 
 def examples(tokenizer: Tokenizer, diction: str) -> list[Tokens]:
     """What every verse's prompt begins with. It never changes, and so is read only once."""
-    verses = (
-        heading(subject, mentions) + verse.replace(" / ", "\n") + "\n\n"
-        for subject, mentions, verse in EXAMPLES[diction]
-    )
+    verses = (heading(subject) + verse.replace(" / ", "\n") + "\n\n" for subject, verse in EXAMPLES[diction])
     return [tokenizer.encode(_USER + _REQUESTS[diction] + _ANSWER + "".join(verses), markup=True)]
 
 
-def before_line(request: Request, subject: str, number: int, mentions: Sequence[str] = ()) -> list[str]:
-    """What follows the examples: the quatrain before (or, for a first verse, the one after), and this one's
-    heading and lines. Each quatrain is asked for a few of `mentions`.
+def heading(subject: str) -> str:
+    return f"Subject: {subject}\n" if subject else "Next verse\n"
+
+
+def before_line(request: Request, subject: str, number: int) -> list[str]:
+    """What follows the examples: the subject, the quatrain before, and the lines before this one.
+
+    A first verse reads the quatrain after it.
     """
     lines = request.lines
-    starts = [0, *(n + 1 for n in range(len(lines)) if ends_quatrain(n, len(lines)))]
-    turn = bisect_right(starts, number) - 1
-    first = starts[turn]
+    starts = [0, *(n + 1 for n in range(number) if ends_quatrain(n, len(lines)))]
     verse = (request.before[-1:] or request.after[:1] or [[]])[0][-_QUATRAIN:]
-    if turn:
-        verse = [line.words for line in lines[starts[turn - 1] : first] if line.complete]
-    sung = {word.plain for line in verse for word in line}
-    fresh = [word for word in mentions[turn * _MENTIONS % max(1, len(mentions)) :] if word not in sung]
-    texts = [heading(subject) + "".join(f"{_text(line)}\n" for line in verse) + "\n"] * bool(verse)
-    texts.append(heading("" if verse else subject, ", ".join(fresh[:_MENTIONS])))
-    return texts + [line.text + "\n" for line in lines[first:number] if line.complete]
-
-
-def heading(subject: str, mentions: str = "") -> str:
-    return (f"Subject: {subject}" if subject else "Next verse") + f" ({mentions})" * bool(mentions) + "\n"
+    if len(starts) > 1:
+        verse = [line.words for line in lines[starts[-2] : starts[-1]] if line.complete]
+    earlier = "".join(f"{_text(line)}\n" for line in verse) + "\n" + heading("")
+    own = [line.text + "\n" for line in lines[starts[-1] : number] if line.complete]
+    return [heading(subject), *[earlier] * bool(verse), *own]
 
 
 def ends_quatrain(number: int, count: int) -> bool:

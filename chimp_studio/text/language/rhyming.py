@@ -60,7 +60,8 @@ class Rhyming(NamedTuple):
             return Ending(constraining.openings(self.preferences, partners, level), opens=True)
         if len(settled) > 1 or settled[0] not in open_ended:
             return Ending(np.where(self._answers(stanza, settled, level), np.float32(0), -np.inf))
-        others = (self._exchanged(stanza, other, settled[0]) for other in self.kept[settled[0]])
+        later = self.preferences.content_stems(words_in(stanza.lines[(settled[0] | 1) + 1 :]))
+        others = (self._exchanged(stanza, other, settled[0], later) for other in self.kept[settled[0]])
         themes = [*held(stanza.lines, self.request.controls.themes)]
         versions = [stanza, *(other for other in others if len(held(other.lines, themes)) == len(themes))]
         weights = np.full(len(self.preferences.weights), -np.inf, np.float32)
@@ -71,20 +72,22 @@ class Rhyming(NamedTuple):
             weights[better], choice[better] = gain, at
         return Ending(weights, versions=versions, choice=choice)
 
-    def _exchanged(self, stanza: Version, other: Version, opener: int) -> Version:
-        """The stanza with another version's opening line, and its whole couplet where the rhymes allow."""
+    def _exchanged(self, stanza: Version, other: Version, opener: int, later: set[int]) -> Version:
+        """The stanza with another version's opening line, and its whole couplet where the rhymes allow.
+
+        `later` is the stems of the words after that couplet, which it should not repeat.
+        """
         mate, couplet, meant = opener ^ 1, opener // 2, self.preferences.content_stems
-        elsewhere = meant(words_in([line for n, line in enumerate(stanza.lines) if n // 2 > couplet]))
         stanza = stanza.with_line(opener, other.lines[opener], other.written[opener])
         if mate in other.written and not self.group_of(mate):
             stanza = stanza.with_line(mate, other.lines[mate], other.written[mate])
         own = slice(2 * couplet, 2 * couplet + 2)
         if stanza.lines[own] == other.lines[own]:
-            judged = {n: fluency for n, fluency in other.fluencies.items() if n == couplet}
-            stanza = stanza._replace(fluencies=stanza.fluencies | judged)
+            judged = {n: verdict for n, verdict in other.verdicts.items() if n == couplet}
+            stanza = stanza._replace(verdicts=stanza.verdicts | judged)
         else:
             stanza = stanza.less(opener, _MISMATCH)
-        return stanza.less(opener, REPEATED_WORD * len(meant(words_in(stanza.lines[own])) & elsewhere))
+        return stanza.less(opener, REPEATED_WORD * len(meant(words_in(stanza.lines[own])) & later))
 
     def _answers(self, stanza: Version, partners: list[int], level: int) -> Array:
         """Which entries rhyme with some lines, and echo none. A pin sets the rhyme if there is one."""

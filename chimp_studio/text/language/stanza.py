@@ -5,6 +5,7 @@ Each line is written after several versions of the lines before it, which compet
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -42,11 +43,14 @@ Progress = Callable[[tuple[Line, ...]], object]
 _UNRHYMED = Widths(usual=10, before_demand=20, endings=10, alike=0)
 _OPENING = Widths(usual=14, before_demand=20, endings=28, alike=1)
 _ANSWERING = Widths(usual=18, before_demand=30, endings=20, alike=6)
-_KEPT, _KEPT_OPENING = 12, 18  # versions that are judged after a line
-_CONTINUED = 2, 5  # versions that go on to a couplet's first line, and to its second
+_KEPT, _KEPT_OPENING = 16, 20  # versions that are judged after a line
+_CONTINUED = 2, 8  # versions that go on to a couplet's first line, and to its second
+_POOR = np.log(0.45)  # a couplet that is less likely than this to be fit to sing is tried once more
+_OPENINGS_AVOIDED = 3  # on that second try
 _EFFORTS = (1, 4)  # times as many drafts; the second is for when every line found was a copy
 _CONSTRAINTS_KEPT = 8  # lines whose weights are kept; each takes a megabyte
-_FIRST_LINE_NOISE = 1.5  # nats; a subject has many good first lines, and one likeliest
+_LIKELIHOOD = 0.4  # its weight once a line is whole; the likeliest lines are seldom the best
+_FIRST_LINE_NOISE = 0.8  # nats; a subject has many good first lines, and one likeliest
 
 
 class _Origin(NamedTuple):
@@ -74,12 +78,11 @@ class StanzaSearch:
     ) -> None:
         self._request, self._choices, self._rng = request, choices, rng
         self._limit = CopyLimit(library, request.max_copy)
-        self._subject = prompts.subject_of(request, rng)
+        self._subject = like or prompts.subject_of(request, rng)
         used = request.used
         replaced = () if request.close or like else (request.lines[n] for n in request.asked)
         used += [word.plain for line in replaced for word in line.words if not word.pinned]
-        self._preferences = Preferences(model, request.controls, like or self._subject, used, rng)
-        self._mentions = self._preferences.named if like else self._preferences.images
+        self._preferences = Preferences(model, request.controls, self._subject, used, rng)
         self._constraints = lru_cache(_CONSTRAINTS_KEPT)(
             partial(constraining.constrain, self._preferences, close=request.close)
         )
@@ -98,7 +101,7 @@ class StanzaSearch:
             self._kept,
             lambda n, themed=self._themed, constrain=self._constraints: constrain(themed[n].plain),
         )
-        self._judge = CoupletJudge(self._preferences, self._free)
+        self._judge = CoupletJudge(model, self._free)
         self._reader = StanzaReader(
             model.network, prompts.examples(model.network.tokenizer, request.controls.diction)
         )
@@ -109,12 +112,28 @@ class StanzaSearch:
         found = [
             Version(tuple(line.bare if n in self._free else as_given(line) for n, line in lines), {}, {})
         ]
-        for number in self._free:
-            found = self._kept[number] = self._write_line(found[: _CONTINUED[number % 2]], number)
+        for _, couplet in groupby(self._free, lambda number: number // 2):
+            numbers, before = list(couplet), found
+            found = self._write_couplet(before, numbers, progress)
+            if found[0].fit - before[0].fit < _POOR and not (self._choices or self._request.close):
+                tried = [version.lines[numbers[0]].words[0] for version in found[:_OPENINGS_AVOIDED]]
+                found = self._write_couplet(before, numbers, lambda lines: None, tried)
             progress(self._stanza(found[0]))
         return [self._stanza(version) for version in found]
 
-    def _write_line(self, versions: Sequence[Version], number: int) -> list[Version]:
+    def _write_couplet(
+        self, found: list[Version], numbers: list[int], progress: Progress, tried: Sequence[Word] = ()
+    ) -> list[Version]:
+        """All the versions that have been found for it, best first. `tried` is first words to avoid."""
+        for number in numbers:
+            avoided = tried if number == numbers[0] else ()
+            found = self._write_line(found[: _CONTINUED[number % 2]], number, avoided)
+            self._kept[number] = best_first([*self._kept.get(number, ()), *found])
+            if number != numbers[-1]:
+                progress(self._stanza(found[0]))
+        return self._kept[numbers[-1]]
+
+    def _write_line(self, versions: Sequence[Version], number: int, avoided: Sequence[Word]) -> list[Version]:
         origins = self._origins(versions, number)
         texts = [self._text_before(origin.version, number) for origin in origins]
         beam, starts = Beam(self._reader.tree, self._preferences, self._limit), []
@@ -126,6 +145,7 @@ class StanzaSearch:
         opens_stanza = not number and not self._request.close
         if opens_stanza:
             beam.open_by_chance(self._rng)
+        beam.open_otherwise(avoided)
         ending = origins[0].ending
         widths = _UNRHYMED if ending.weights is None else _OPENING if ending.opens else _ANSWERING
         widths = widths if ending.opens or ending.versions else widths._replace(alike=0)
@@ -139,14 +159,14 @@ class StanzaSearch:
                     found.append(version.less(number, -_FIRST_LINE_NOISE * self._rng.gumbel() * opens_stanza))
             if found:
                 most = max(self._choices, _KEPT_OPENING if ending.opens else _KEPT)
-                return self._judge.ranked(distinct(best_first(found))[:most])
+                return self._judge.ranked(distinct(found)[:most])
         raise InputError(
             f"Every line {number + 1} copies over {self._limit.words} words running; allow longer copies."
         )
 
     def _text_before(self, version: Version, number: int) -> str:
         request = self._request._replace(lines=version.lines)
-        return "".join(prompts.before_line(request, self._subject, number, self._mentions))
+        return "".join(prompts.before_line(request, self._subject, number))
 
     def _marks(self, number: int) -> str:
         """A couplet ends its sentence, unless it is followed by a line that is there already."""
@@ -164,7 +184,9 @@ class StanzaSearch:
         line = stanza.lines[number]._replace(words=draft.words[-draft.length :])
         meant = self._preferences.content_stems
         repeats = REPEATED_WORD * len(meant(line.words) & (meant(stanza.words) - meant(first.words)))
-        return stanza.with_line(number, line, Written(draft.score - stanza.merit - repeats, draft.entry))
+        steering = ending.weights[draft.entry] if ending.weights is not None else 0
+        score = draft.score - first.merit - steering - (1 - _LIKELIHOOD) * draft.likelihood - repeats
+        return stanza.with_line(number, line, Written(score, draft.entry))
 
     def _origins(self, versions: Sequence[Version], number: int) -> list[_Origin]:
         """Those of the versions that the line can follow, at the best level of rhyme there is."""
@@ -197,5 +219,5 @@ class StanzaSearch:
 
     def _stanza(self, version: Version) -> tuple[Line, ...]:
         """Lines that are yet to be written have only their pins."""
-        pairs = enumerate(zip(version.lines, self._request.lines, strict=True))
+        pairs = enumerate(zip(self._judge.punctuated(version), self._request.lines, strict=True))
         return tuple(stanzas.with_pins_of(new, old) if n in self._free else old for n, (new, old) in pairs)

@@ -12,6 +12,9 @@ from chimp_studio.text.stanzas import Request, holds, no_room
 from chimp_studio.text.verse import Line, rhyme_groups
 
 _PLACINGS = 4  # of one line's themes, which compete in the beam
+# Beside the burden of a pin:
+_PART_HINT = 0.5
+_LATER = 0.3  # for each line before, in which the theme may come of itself
 _WORST = 100.0  # nats; a theme is placed even where its stress must clash
 
 
@@ -40,10 +43,11 @@ def place_themes(
     groups = rhyme_groups(request.controls.rhyme, len(lines))
     rhymed, answering = ({n for group in groups for n in group[first:]} for first in (0, 1))
 
-    def burden(n: int, theme: str) -> tuple[bool, int, int]:
-        """A line that has the theme already keeps it; otherwise the last of the freest takes it."""
+    def burden(n: int, theme: str) -> tuple[bool, float]:
+        """A line that has the theme already keeps it; otherwise a late one with few demands takes it."""
         line = themed[n].placings[0]
-        return not holds(line.words, theme), len(line.pins) + len(line.hints) + (n in answering), -n
+        hints = sum(_PART_HINT if kind == "part" else 1 for _, kind, _ in line.hints)
+        return not holds(line.words, theme), len(line.pins) + hints + (n in answering) - _LATER * n
 
     for theme in request.controls.themes if free else ():
         fixed = (themed[n].placings[0].pins if n in themed else line.words for n, line in enumerate(lines))
