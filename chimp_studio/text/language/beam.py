@@ -21,10 +21,10 @@ FULL_STOPS, PAUSES, RUN_ON, ANY_END = ".!?", ",.;!?", ",;\n", ",.;!?\n"
 # In nats:
 REPEATED_WORD = 8.0
 _REPEATED_PAIR = 4.0
-_CLICHE = 0.7  # times the log of how often the model was seen to use a pair of words
+_CLICHE = 1.2  # times the log of how often the model was seen to use a pair of words
 _SAME_OPENING = 2.5
 _TRIED = 6.0  # for the first word of a couplet that came out badly
-_OPENING_NOISE = 1.5
+_OPENING_NOISE = 2.0
 # For each better draft that has them, so that the beam keeps several ideas:
 _SAME_OPENING_WORDS, _SAME_LAST_WORDS = 1.0, 2.0
 _SAME_WAY = 0.8  # to hold a theme; or a late place for it would win, as its cost is yet to come

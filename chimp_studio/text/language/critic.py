@@ -26,6 +26,7 @@ _MARKS = ",.;:!?"
 _LAYERS = 0.45, 0.8  # of the model's depth; those before know only words, and those after only the next one
 # A comma parts two lines where a mark was likelier than this, and the next word less likely than that:
 _PAUSES, _ABRUPT = np.log(0.3), np.log(0.004)
+_SEQUEL_TOKENS = 6  # of the line after; the rest hardly depend on the couplet
 _ENOUGH = 3.0  # nats that a word gains from its context; more would only reward stock phrases
 
 
@@ -141,7 +142,7 @@ class _Spelling(NamedTuple):
         return _Spelling(
             sum(tokens[:first], ()),
             sum(tokens[first:end], ()),
-            sum(tokens[end:-1], ()),
+            sum(tokens[end:-1], ())[:_SEQUEL_TOKENS],
             pieces[first:end:2],
             [slice(*span) for span in ends][::2],
             len(lines[0].split()) - 1,

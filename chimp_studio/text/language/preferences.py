@@ -18,8 +18,8 @@ from chimp_studio.text.verse import Word
 
 # In nats:
 _SUBJECT = 2.0  # the most that a word gains by belonging to the subject
-_NOISE = 0.4  # each word's luck in one stanza, which makes seeds differ; half that for a small word
-_SUBJECT_NOISE = 0.2  # more for the words of the subject, so that each stanza picks others
+_NOISE = 0.55  # each word's luck in one stanza, which makes seeds differ; half that for a small word
+_SUBJECT_NOISE = 0.4  # more for the words of the subject, so that each stanza picks others
 _THEME = 4.0  # so that it may come where it is natural, before the line that must have it
 _WORN = 1.5
 _HARSH = {"modern": 1.5, "traditional": 1.5, "children": 6.0}

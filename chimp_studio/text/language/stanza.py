@@ -50,7 +50,7 @@ _OPENINGS_AVOIDED = 3  # on that second try
 _EFFORTS = (1, 4)  # times as many drafts; the second is for when every line found was a copy
 _CONSTRAINTS_KEPT = 8  # lines whose weights are kept; each takes a megabyte
 _LIKELIHOOD = 0.4  # its weight once a line is whole; the likeliest lines are seldom the best
-_FIRST_LINE_NOISE = 0.8  # nats; a subject has many good first lines, and one likeliest
+_FIRST_LINE_NOISE = 1.5  # nats; a subject has many good first lines, and one likeliest
 
 
 class _Origin(NamedTuple):
@@ -194,10 +194,10 @@ class StanzaSearch:
         group = [] if line.ends_pinned else self._rhyming.group_of(number)
         for level in range(LEVELS + 1):
             origins, ways = [], dict[tuple[object, ...], list[Lookahead]]()
+            ending = Ending()
             for version in versions:
-                ending = (
-                    self._rhyming.ending(version, number, level) if group and level < LEVELS else Ending()
-                )
+                if group and level < LEVELS and not ending.opens:  # a rhyme opens alike after every version
+                    ending = self._rhyming.ending(version, number, level)
                 lines = self._themed[number].ways(version.lines[:number])
                 key = (*lines, None if ending.weights is None else ending.weights.tobytes())
                 if key not in ways:
