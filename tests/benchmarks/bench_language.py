@@ -123,9 +123,11 @@ def bench_sense(model):
     from tests.language.encoder import guess_subjects
     from tests.text.proofreading import sounds, words_in
 
-    written, right = [], 0
+    written, right, stayed = [], 0, 0
     for seed, (group, request) in enumerate(requests()):
-        lines, notes = writing.write(request, np.random.default_rng(seed))
+        shown = []
+        lines, notes = writing.write(request, np.random.default_rng(seed), shown.append)
+        stayed += words_in(shown[0][0].text) == words_in(lines[0].text)
         found = faults(request, lines, scripture_runs(request.max_copy + 1))
         right += not found
         written.append((group, request.controls.about, [line.text for line in lines]))
@@ -140,6 +142,7 @@ def bench_sense(model):
             file=sys.stderr,
         )
     row("Stanzas that keep every constraint", f"{right} of {len(written)}", "all")
+    row("Stanzas that keep the first line that was shown", f"{stayed} of {len(written)}")
     words = words_in(" ".join(line for *_, lines in written for line in lines))
     row("Words whose stress CMUdict could not check", f"{sum(not sounds(w) for w in words)} of {len(words)}")
 
@@ -151,6 +154,7 @@ def bench_sense(model):
         "Stanzas whose subject is picked from twenty, without its words", f"{sum(hits)} of {len(hits)}", "75%"
     )
     row("The same, of those with no demands", f"{sum(hits[:20])} of 20")
+    row("The same, of those with demands", f"{sum(hits[20:])} of {len(hits) - 20}")
 
     content = set(model.vocabulary.words[model.vocabulary.content(model.chain)].tolist())
     phrases = Counter()

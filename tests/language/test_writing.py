@@ -108,8 +108,8 @@ def test_an_impossible_request_names_its_cause():
 def test_the_model_reads_the_subject_the_last_verse_and_the_musicians_lines():
     before = [[line.words for line in typed_lines(["An older verse"])]]
     request = Request(typed_lines(VERSE[:2], CM), WordControls(diction="children"), before=before)
-    rows = "".join(prompts.before_line(request, "my cat", 2)).splitlines()
-    assert rows == ["Subject: my cat", "An older verse", "", "Next verse", *VERSE[:2]]
+    rows = "".join(prompts.before_line(request, "my cat", 2, ["fur", "verse", "paws", "milk"])).splitlines()
+    assert rows == ["Subject: my cat", "An older verse", "", "Next verse (fur, paws)", *VERSE[:2]]
 
 
 def test_alternatives_for_a_last_word_keep_its_syllables_and_its_rhyme():

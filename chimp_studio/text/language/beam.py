@@ -1,7 +1,7 @@
 """Beam search for one line, a word at a time, in which drafts with as many syllables compete."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -23,8 +23,7 @@ REPEATED_WORD = 8.0
 _REPEATED_PAIR = 4.0
 _CLICHE = 1.2  # times the log of how often the model was seen to use a pair of words
 _SAME_OPENING = 2.5
-_TRIED = 6.0  # for the first word of a couplet that came out badly
-_OPENING_NOISE = 2.0
+_AVOIDED = 12.0
 # For each better draft that has them, so that the beam keeps several ideas:
 _SAME_OPENING_WORDS, _SAME_LAST_WORDS = 1.0, 2.0
 _SAME_WAY = 0.8  # to hold a theme; or a late place for it would win, as its cost is yet to come
@@ -34,6 +33,7 @@ _MARGIN = 9.0  # below the best, where nothing more is tried
 _FORCED = 0.6  # how much faster
 _ENDING = 1.5  # the weight of the model's belief that a line is complete
 _WORDS_TRIED = 24  # after each draft
+_CONSIDERED = 8  # steps to a place, for each that is taken
 _OPENING_WORDS = 2
 _SIBLINGS = 8  # the most better drafts that are counted
 _OPENINGS = 3  # lines whose first words are remembered
@@ -92,7 +92,7 @@ class Beam:
         self._vocabulary, self._chain = preferences.vocabulary, preferences.chain
         self._encode = preferences.model.network.tokenizer.encode
         self._marks = {mark: self._encode(mark)[0] for mark in ANY_END}
-        self._luck: Array | float = 0.0
+        self._avoided: Array | float = 0.0
         self._paused = np.eye(len(self._chain.steps))[self._chain.pause]
 
     def begin(self, context: Context, words: Sequence[Word], others: Sequence[Word] = ()) -> Hypothesis:
@@ -101,15 +101,9 @@ class Beam:
         stems = tuple(stem_of(word.plain) for word in (*others, *words))
         return Hypothesis(context, self._paused, given, stems=stems)
 
-    def open_by_chance(self, rng: np.random.Generator) -> None:
-        """Give each word some luck as a line's first, or most seeds would open a stanza in the same way."""
-        self._luck = (_OPENING_NOISE * rng.standard_normal(len(self._vocabulary.words)).clip(max=1)).astype(
-            "f"
-        )
-
-    def open_otherwise(self, words: Iterable[Word]) -> None:
-        """Avoid these as a line's first word."""
-        self._luck = self._luck - np.float32(_TRIED) * self._vocabulary.among(word.plain for word in words)
+    def avoid_opening_with(self, entries: Array) -> None:
+        """Make these entries unlikely as the line's first word."""
+        self._avoided = np.float32(_AVOIDED) * entries
 
     def write(
         self, starts: Sequence[tuple[Hypothesis, Sequence[Lookahead]]], marks: str, widths: Widths
@@ -156,7 +150,7 @@ class Beam:
             )
             return
         vocabulary, opens = self._vocabulary, int(not place)
-        weights = lookahead.weights(place) + self._luck if opens else lookahead.weights(place)
+        weights = lookahead.weights(place) - self._avoided if opens else lookahead.weights(place)
         merits = following.take(vocabulary.first_tokens[opens]) + self._preferences.guesses[opens]
         merits += weights
         entries = np.flatnonzero(merits > merits.max() - _MARGIN - REPEATED_WORD / 2)
@@ -195,6 +189,7 @@ class Beam:
         """The best steps to one place. Those that come late, after a comma, must beat most of the others."""
         floor, room = (float(np.median(taken)), width // 3 + 1) if taken else (-np.inf, width)
         steps = sorted((step for step in steps if step.rank > floor), key=attrgetter("rank"), reverse=True)
+        steps = steps if alike else steps[: _CONSIDERED * width]
         steps = list(self._thinned(_varied(steps), alike) if alike else _varied(steps))
         chosen: list[_Step] = []
         for start in range(0, len(steps), 2 * width):

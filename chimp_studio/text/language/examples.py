@@ -10,6 +10,7 @@ class Example(NamedTuple):
     """A verse with no subject follows on from the one before. Its lines are parted by slashes."""
 
     subject: str
+    images: str
     verse: str
 
 
@@ -17,16 +18,19 @@ EXAMPLES = {
     "modern": (
         Example(
             "homesickness",
+            "street, ticket",
             "I miss the street where I was born / And all the friends I used to know. / "
             "I bought a ticket to my town, / And one day I will pack and go.",
         ),
         Example(
             "a blacksmith",
+            "forge, sparks",
             "He holds the iron in the forge / Until it starts to glow. / "
             "The sparks fly up around his arms / With every hammer blow.",
         ),
         Example(
             "",
+            "anvil, tongs",
             "When the anvil stops its ringing, / Smoke still drifts across the floor. / "
             "He hangs up his tongs and apron, / Wipes his brow and bars the door.",
         ),
@@ -34,16 +38,19 @@ EXAMPLES = {
     "traditional": (
         Example(
             "a church bell",
+            "steeple, chimes",
             "The steeple sends its solemn chimes / Across the valley far and wide. / "
             "We hear the bronze that calls us home, / And lay our daily work aside.",
         ),
         Example(
             "a potter",
+            "clay, wheel",
             "The potter takes the humble clay / And sets it on the wheel. / "
             "His patient hands will shape the bowl / That holds our evening meal.",
         ),
         Example(
             "",
+            "kiln, glaze",
             "When the kiln has tried the vessels, / All their glaze begins to shine. / "
             "Mend our cracks, O Lord, we pray thee, / For the work is wholly thine.",
         ),
@@ -51,16 +58,19 @@ EXAMPLES = {
     "children": (
         Example(
             "bath time",
+            "tub, soap",
             "I splash the bubbles in the tub / And rub the soap between my toes. / "
             "My mother wraps me in a towel / And plants a kiss upon my nose.",
         ),
         Example(
             "a frog",
+            "pond, fly",
             "The frog was sitting by the pond / And waiting for a fly. / "
             "He caught it with his sticky tongue / As it went buzzing by.",
         ),
         Example(
             "",
+            "tadpoles, legs",
             "All the tadpoles came to see him / Hopping on his long green legs. / "
             "Then he croaked among the rushes, / Where his wife had laid her eggs.",
         ),

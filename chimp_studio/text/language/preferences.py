@@ -17,9 +17,9 @@ from chimp_studio.text.spelling import WORD, plain, straighten
 from chimp_studio.text.verse import Word
 
 # In nats:
-_SUBJECT = 2.0  # the most that a word gains by belonging to the subject
-_NOISE = 0.55  # each word's luck in one stanza, which makes seeds differ; half that for a small word
-_SUBJECT_NOISE = 0.4  # more for the words of the subject, so that each stanza picks others
+_SUBJECT = 2.5  # the most that a word gains by belonging to the subject
+_NOISE = 0.75  # each word's luck in one stanza, which makes seeds differ; half that for a small word
+_SUBJECT_NOISE = 0.9  # more for the words of the subject, so that each stanza picks others
 _THEME = 4.0  # so that it may come where it is natural, before the line that must have it
 _WORN = 1.5
 _HARSH = {"modern": 1.5, "traditional": 1.5, "children": 6.0}
@@ -28,8 +28,11 @@ _ARCHAIC = {"modern": 6.0, "traditional": -1.0, "children": 9.0}
 _HARD = {"modern": 0.7, "traditional": 0.7, "children": 1.5}  # for each syllable after the second
 _GUESS = 0.5  # a guess at a word's later tokens is lowered by this, since a wrong one wastes a draft
 
-_NAMED = 0.3  # the relevance of the subject's own words, which the model needs no help to use
-_LUCKIEST = 2  # standard deviations
+_NAMED = 0.5  # the relevance of the subject's own words, which the model needs little help to use
+_IMAGES = 8
+_LUCKIEST = (
+    0.8  # standard deviations; bad luck only sends the model elsewhere, but good luck forces a word in
+)
 _UNSEEN_ENDS = 0.02  # the share of line ends that is left for words at which the model was never seen to end
 _SUBJECT_ENDS = 0.0005  # and that of each word that is closest to the subject
 _GENERAL = 0.6  # how much of a word's probability under any subject is discounted
@@ -40,7 +43,10 @@ _NAME = -8.0  # the log share of a word that the subject brings
 
 
 class Preferences:
-    """`weights` has a log weight for each entry of `vocabulary`, which includes the subject's own words."""
+    """`weights` has a log weight for each entry of `vocabulary`, which includes the subject's own words.
+
+    `images` is the nouns that the subject first brings to mind, those with most weight first.
+    """
 
     def __init__(
         self,
@@ -55,7 +61,11 @@ class Preferences:
         self.content = vocabulary.content(model.chain)
         named = vocabulary.among(WORD.findall(subject)) & self.content
         own = np.isin(vocabulary.stem, vocabulary.stem[named])
-        self.relevance = np.where(own, _NAMED * named, self._related(subject)) * self.content
+        keywords, general = (
+            model.network.start(prompts.for_related_words(model.network.tokenizer, text))[1].following
+            for text in (subject, "anything")
+        )
+        self.relevance = np.where(own, _NAMED * named, self._related(keywords, general)) * self.content
         weights = _SUBJECT * self.relevance
         weights -= ~own * (
             _WORN * vocabulary.among(word_lists.WORN)
@@ -70,6 +80,12 @@ class Preferences:
         weights += _THEME * vocabulary.among(controls.themes)
         weights[vocabulary.among((*word_lists.NEVER, *controls.banned))] = -np.inf
         self.weights = weights.astype(np.float32)
+        things = vocabulary.in_parts(model.chain, ["noun"]) & self.content & (vocabulary.tokens[:, 0, 1] < 0)
+        things = np.flatnonzero(things & ~own & (weights > -np.inf))
+        likely = (keywords - _GENERAL / 2 * general)[vocabulary.first_tokens[0, things]]
+        things = things[np.argsort(-likely)[:_IMAGES]]
+        things = things[np.argsort(-weights[things])]
+        self.images: list[str] = [*{vocabulary.stem[at]: str(vocabulary.words[at]) for at in things}.values()]
 
     @cached_property
     def emissions(self) -> Array:
@@ -111,13 +127,9 @@ class Preferences:
         tags = self.emissions[entries].sum(axis=0) if entries else self.chain.row({"NN1": _NAME})
         return PinnedWord(word, end, tags)
 
-    def _related(self, subject: str) -> Array:
+    def _related(self, own: Array, general: Array) -> Array:
         """From 0 to 1, by how much likelier the model finds a word under this subject than under any."""
         network, vocabulary = self.model.network, self.vocabulary
-        own, general = (
-            network.start(prompts.for_related_words(network.tokenizer, text))[1].following
-            for text in (subject, "anything")
-        )
         ranks = np.full(len(own), _RELATED)
         best = np.argsort(_GENERAL * general - own)[:_RELATED]
         ranks[best] = np.arange(len(best))

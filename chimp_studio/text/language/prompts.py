@@ -27,6 +27,7 @@ The queen dropped jam on her slippers.
 """
 _KEYWORDS = "Subject: a birthday\nKeywords: cake, candles, presents, party\n\nSubject:"
 _SLIGHT = 3  # letters in a word, or words in a line, that are too few to show a subject
+_IMAGES_NAMED = 2  # they keep a quatrain to its subject, but more would be forced in
 _QUATRAIN = 4
 _USER, _ANSWER = "<|im_start|>user\n", "<|im_end|>\n<|im_start|>assistant\n"
 
@@ -56,27 +57,32 @@ def subject_of(request: Request, rng: np.random.Generator) -> str:
 
 def examples(tokenizer: Tokenizer, diction: str) -> list[Tokens]:
     """What every verse's prompt begins with. It never changes, and so is read only once."""
-    verses = (heading(subject) + verse.replace(" / ", "\n") + "\n\n" for subject, verse in EXAMPLES[diction])
+    verses = (
+        heading(subject, images) + verse.replace(" / ", "\n") + "\n\n"
+        for subject, images, verse in EXAMPLES[diction]
+    )
     return [tokenizer.encode(_USER + _REQUESTS[diction] + _ANSWER + "".join(verses), markup=True)]
 
 
-def heading(subject: str) -> str:
-    return f"Subject: {subject}\n" if subject else "Next verse\n"
+def heading(subject: str, images: str = "") -> str:
+    return (f"Subject: {subject}" if subject else "Next verse") + f" ({images})" * bool(images) + "\n"
 
 
-def before_line(request: Request, subject: str, number: int) -> list[str]:
+def before_line(request: Request, subject: str, number: int, images: Sequence[str] = ()) -> list[str]:
     """What follows the examples: the subject, the quatrain before, and the lines before this one.
 
-    A first verse reads the quatrain after it.
+    A first verse reads the quatrain after it. The heading names a few of `images` that are yet to be sung.
     """
     lines = request.lines
     starts = [0, *(n + 1 for n in range(number) if ends_quatrain(n, len(lines)))]
     verse = (request.before[-1:] or request.after[:1] or [[]])[0][-_QUATRAIN:]
     if len(starts) > 1:
         verse = [line.words for line in lines[starts[-2] : starts[-1]] if line.complete]
-    earlier = "".join(f"{_text(line)}\n" for line in verse) + "\n" + heading("")
+    sung = {word.plain for line in (*verse, *(line.words for line in lines[: starts[-1]])) for word in line}
+    named = ", ".join([image for image in images if image not in sung][:_IMAGES_NAMED])
+    earlier = heading(subject) + "".join(f"{_text(line)}\n" for line in verse) + "\n"
     own = [line.text + "\n" for line in lines[starts[-1] : number] if line.complete]
-    return [heading(subject), *[earlier] * bool(verse), *own]
+    return [earlier, heading("", named), *own] if verse else [heading(subject, named), *own]
 
 
 def ends_quatrain(number: int, count: int) -> bool:

@@ -86,8 +86,8 @@ class Rhyming(NamedTuple):
             judged = {n: verdict for n, verdict in other.verdicts.items() if n == couplet}
             stanza = stanza._replace(verdicts=stanza.verdicts | judged)
         else:
-            stanza = stanza.less(opener, _MISMATCH)
-        return stanza.less(opener, REPEATED_WORD * len(meant(words_in(stanza.lines[own])) & later))
+            stanza = stanza.rescored(opener, -_MISMATCH)
+        return stanza.rescored(opener, -REPEATED_WORD * len(meant(words_in(stanza.lines[own])) & later))
 
     def _answers(self, stanza: Version, partners: list[int], level: int) -> Array:
         """Which entries rhyme with some lines, and echo none. A pin sets the rhyme if there is one."""

@@ -40,17 +40,19 @@ from chimp_studio.text.verse import Line, Word
 Progress = Callable[[tuple[Line, ...]], object]
 
 # More drafts give fewer forced rhymes, until a stanza takes too long.
-_UNRHYMED = Widths(usual=10, before_demand=20, endings=10, alike=0)
-_OPENING = Widths(usual=14, before_demand=20, endings=28, alike=1)
-_ANSWERING = Widths(usual=18, before_demand=30, endings=20, alike=6)
+_UNRHYMED = Widths(usual=9, before_demand=20, endings=10, alike=0)
+_OPENING = Widths(usual=12, before_demand=20, endings=28, alike=1)
+_ANSWERING = Widths(usual=15, before_demand=30, endings=20, alike=6)
 _KEPT, _KEPT_OPENING = 16, 20  # versions that are judged after a line
 _CONTINUED = 2, 8  # versions that go on to a couplet's first line, and to its second
-_POOR = np.log(0.45)  # a couplet that is less likely than this to be fit to sing is tried once more
-_OPENINGS_AVOIDED = 3  # on that second try
+_POOR = np.log(0.4)  # a couplet that is less likely than this to be fit to sing is tried once more
+_OPENINGS_TRIED = 3  # versions whose first words are avoided on that second try
 _EFFORTS = (1, 4)  # times as many drafts; the second is for when every line found was a copy
 _CONSTRAINTS_KEPT = 8  # lines whose weights are kept; each takes a megabyte
 _LIKELIHOOD = 0.4  # its weight once a line is whole; the likeliest lines are seldom the best
-_FIRST_LINE_NOISE = 1.5  # nats; a subject has many good first lines, and one likeliest
+# A subject has many good first lines, and one likeliest, which every seed would otherwise find.
+_OPENINGS_DROPPED = 0.6  # the share of words, drawn by the seed, with which a stanza should not open
+_FIRST_LINE_NOISE = 1.0  # nats
 
 
 class _Origin(NamedTuple):
@@ -116,7 +118,7 @@ class StanzaSearch:
             numbers, before = list(couplet), found
             found = self._write_couplet(before, numbers, progress)
             if found[0].fit - before[0].fit < _POOR and not (self._choices or self._request.close):
-                tried = [version.lines[numbers[0]].words[0] for version in found[:_OPENINGS_AVOIDED]]
+                tried = [version.lines[numbers[0]].words[0] for version in found[:_OPENINGS_TRIED]]
                 found = self._write_couplet(before, numbers, lambda lines: None, tried)
             progress(self._stanza(found[0]))
         return [self._stanza(version) for version in found]
@@ -137,15 +139,14 @@ class StanzaSearch:
         origins = self._origins(versions, number)
         texts = [self._text_before(origin.version, number) for origin in origins]
         beam, starts = Beam(self._reader.tree, self._preferences, self._limit), []
-        for at, ((version, ways, _), context) in enumerate(
-            zip(origins, self._reader.read(texts), strict=True)
-        ):
+        for at, context in enumerate(self._reader.read(texts)):
+            version, ways, _ = origins[at]
             start = beam.begin(context, words_in(version.lines[:number]), words_in(version.lines[number:]))
             starts.append((start._replace(score=version.merit, origin=at), ways))
-        opens_stanza = not number and not self._request.close
-        if opens_stanza:
-            beam.open_by_chance(self._rng)
-        beam.open_otherwise(avoided)
+        openings = self._preferences.vocabulary.among(word.plain for word in avoided)
+        if opens_stanza := not number and not self._request.close:
+            openings |= self._rng.random(len(openings)) < _OPENINGS_DROPPED * (not self._choices)
+        beam.avoid_opening_with(openings)
         ending = origins[0].ending
         widths = _UNRHYMED if ending.weights is None else _OPENING if ending.opens else _ANSWERING
         widths = widths if ending.opens or ending.versions else widths._replace(alike=0)
@@ -156,7 +157,8 @@ class StanzaSearch:
                 if not self._limit.broken_in(version.lines):
                     text = version.lines[number].text.rstrip(ANY_END)
                     self._reader.remember(texts[draft.origin] + text, draft.context)
-                    found.append(version.less(number, -_FIRST_LINE_NOISE * self._rng.gumbel() * opens_stanza))
+                    luck = _FIRST_LINE_NOISE * self._rng.gumbel() if opens_stanza else 0
+                    found.append(version.rescored(number, luck))
             if found:
                 most = max(self._choices, _KEPT_OPENING if ending.opens else _KEPT)
                 return self._judge.ranked(distinct(found)[:most])
@@ -166,7 +168,7 @@ class StanzaSearch:
 
     def _text_before(self, version: Version, number: int) -> str:
         request = self._request._replace(lines=version.lines)
-        return "".join(prompts.before_line(request, self._subject, number))
+        return "".join(prompts.before_line(request, self._subject, number, self._preferences.images))
 
     def _marks(self, number: int) -> str:
         """A couplet ends its sentence, unless it is followed by a line that is there already."""
@@ -178,7 +180,10 @@ class StanzaSearch:
         return PAUSES if following not in self._free and lines[following].complete else FULL_STOPS
 
     def _version(self, origin: _Origin, number: int, draft: Hypothesis) -> Version:
-        """The stanza with a draft, and with the version of the earlier lines that the draft rhymes with."""
+        """The stanza with a draft, and with the version of the earlier lines that the draft rhymes with.
+
+        The line's score leaves out what only steered the beam: its origin's merit, and its ending's weight.
+        """
         first, _, ending = origin
         stanza = first if ending.choice is None else ending.versions[ending.choice[draft.entry]]
         line = stanza.lines[number]._replace(words=draft.words[-draft.length :])

@@ -11,7 +11,7 @@ from chimp_studio.text.stanzas import marked
 from chimp_studio.text.verse import Line, Word
 
 # The weights of the critic's log probabilities, beside a line's score as verse:
-_FIT, _SEQUEL = 7.0, 0.4
+_FIT, _SEQUEL = 10.0, 0.5
 
 
 class Written(NamedTuple):
@@ -46,10 +46,9 @@ class Version(NamedTuple):
         lines = (*self.lines[:number], line, *self.lines[number + 1 :])
         return self._replace(lines=lines, written=self.written | {number: written})
 
-    def less(self, number: int, cost: float) -> "Version":
-        """With a lower score for one line."""
+    def rescored(self, number: int, gain: float) -> "Version":
         score, entry = self.written[number]
-        return self.with_line(number, self.lines[number], Written(score - cost, entry))
+        return self.with_line(number, self.lines[number], Written(score + gain, entry))
 
 
 class CoupletJudge:
