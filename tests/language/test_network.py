@@ -2,6 +2,7 @@ import numpy as np
 
 from chimp_studio.files import user_folder
 from chimp_studio.text.language import loading
+from chimp_studio.text.language.reading import StanzaReader
 from tests.language import tiny
 
 ROUNDING = 0.25  # nats at worst, from weights and inputs of 8 bits
@@ -38,6 +39,17 @@ def test_what_was_read_lately_is_not_read_again(model):
     tree.extend([(context, (10, 11)), (context, (10, 12))])
     assert network.tokens_read - before == 2 + 3
     assert np.abs(context.following - tiny.reference(range(1, 7))[-1]).max() < ROUNDING
+
+
+def test_a_stanzas_versions_are_read_on_from_what_is_known_of_them(model):
+    network, encode = model.network, model.network.tokenizer.encode
+    reader = StanzaReader(network, [(7, 8)])
+    reader.read([" love morning"])
+    before, texts = network.tokens_read, [" love morning river", " love mornings"]
+    contexts = reader.read(texts)
+    assert network.tokens_read - before == 1 + len(encode(texts[1]))
+    for text, context in zip(texts, contexts, strict=True):
+        assert np.abs(context.following - tiny.reference((7, 8, *encode(text)))[-1]).max() < ROUNDING
 
 
 def test_a_typed_control_token_is_only_text(model):

@@ -56,7 +56,7 @@ def test_a_stanza_keeps_its_demands(seed, metre):
 
 
 def test_a_stanzas_subject_shows_without_its_own_words():
-    """Each processor rounds in its own way and so writes other words. One stanza may stray, but hardly two."""
+    """Each processor rounds in its own way, and so writes other stanzas. One may stray, but hardly two."""
     written = []
     for number, subject in enumerate(SUBJECTS):
         request = Request(CM, WordControls(about=subject))

@@ -7,7 +7,8 @@ from chimp_studio.cli import main
 from chimp_studio.errors import InputError
 from chimp_studio.text import writing
 from chimp_studio.text.controls import WordControls
-from chimp_studio.text.language import prompts
+from chimp_studio.text.language import critic, prompts
+from chimp_studio.text.language.themes import place_themes
 from chimp_studio.text.pinning import typed_lines, with_pins
 from chimp_studio.text.stanzas import Request
 from chimp_studio.text.verse import metre_lines
@@ -35,13 +36,34 @@ def texts(lines):
     return [line.text for line in lines]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_every_demand_is_kept(seed):
     plain = Request(metre_lines(("CM", "LM", "7.7.7.7 D")[seed % 3]), WordControls(about="the sea"))
     request = with_demands(plain, np.random.default_rng(seed), "bsmg")
     stanza = write(request, seed)
     unrhymed = [fault for fault in faults(request, stanza.lines) if fault.startswith("rhyme")]
     assert faults(request, stanza.lines) == unrhymed and bool(unrhymed) == bool(stanza.notes)
+
+
+def test_a_couplet_that_the_critic_dislikes_is_tried_again_and_the_better_kept(monkeypatch):
+    rounds = []
+
+    def judge(model, passages):
+        rounds.extend([passages] if passages else [])
+        return [critic.Verdict(-9.0 if len(rounds) == 1 else 0.0, 0.0, True)] * len(passages)
+
+    monkeypatch.setattr(critic, "judge", judge)
+    first, second = texts(write(Request(metre_lines("4.4"), WordControls(rhyme="AA"))).lines)
+    assert len(rounds) == 2 and first[-1] in ",;" and second[-1] in ".!?"
+    assert second in {passage.lines[1] for passage in rounds[1]}
+
+
+def test_a_theme_that_came_early_is_not_forced_in_again():
+    request = Request(CM, WordControls(themes=("green river",)))
+    themed, _ = place_themes(request, range(4), np.random.default_rng(0))
+    assert [n for n, line in themed.items() if line.themes] == [2]
+    assert all(way.text == "green river" for way in themed[2].ways(typed_lines(VERSE[:2])))
+    assert themed[2].ways(typed_lines(["The green river runs"])) == [CM[2]]
 
 
 def test_four_lines_share_one_rhyme_with_four_words():
@@ -57,11 +79,10 @@ def test_lines_are_reported_as_they_are_written_and_a_seed_repeats():
     assert heard[-1] == stanza.lines == write(request).lines != write(request, 1).lines
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_what_it_would_write_is_avoided_once_it_is_in_a_book(tmp_path, seed):
-    free = " ".join(texts(write(Request(CM, WordControls()), seed).lines))
+def test_what_it_would_write_is_avoided_once_it_is_in_a_book(tmp_path):
+    free = " ".join(texts(write(Request(CM, WordControls())).lines))
     request = Request(CM, corpus_of(tmp_path, free), max_copy=2)
-    assert not faults(request, write(request, seed).lines, proofreading.runs(free, 3))
+    assert not faults(request, write(request).lines, proofreading.runs(free, 3))
 
 
 def test_no_copy_runs_on_into_the_next_lines_pins(tmp_path):

@@ -18,6 +18,7 @@ from chimp_studio.text.language.themes import held
 from chimp_studio.text.language.versions import Version, words_in
 from chimp_studio.text.model.corpus import sound_number
 from chimp_studio.text.stanzas import Request
+from chimp_studio.text.verse import Line
 
 _MISMATCH = 3.0  # nats, for a couplet whose lines were not written for each other
 
@@ -35,17 +36,17 @@ class Ending(NamedTuple):
 
 
 class Rhyming(NamedTuple):
-    """`groups` numbers the lines that rhyme together, and `free` those that are being written.
+    """`groups` numbers the lines that rhyme together, and `free` has those that are being written.
 
-    `kept` has the versions that were left after each line, and `constraints` gives a free line's own.
+    `kept` has the versions that were left after each line.
     """
 
     preferences: Preferences
     request: Request
     groups: list[list[int]]
-    free: Sequence[int]
+    free: Mapping[int, Line]
     kept: Mapping[int, Sequence[Version]]
-    constraints: Callable[[int], Constraints]
+    constraints: Callable[[Line], Constraints]
 
     def group_of(self, number: int) -> list[int]:
         return next((group for group in self.groups if number in group), [])
@@ -56,7 +57,7 @@ class Rhyming(NamedTuple):
         open_ended = [n for n in group if n in self.free and not self.request.lines[n].ends_pinned]
         settled = [n for n in group if n < number or n not in open_ended]
         if not settled:
-            partners = [*map(self.constraints, open_ended[1:])]
+            partners = [self.constraints(self.free[n]) for n in open_ended[1:]]
             return Ending(constraining.openings(self.preferences, partners, level), opens=True)
         if len(settled) > 1 or settled[0] not in open_ended:
             return Ending(np.where(self._answers(stanza, settled, level), np.float32(0), -np.inf))

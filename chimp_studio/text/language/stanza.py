@@ -95,14 +95,8 @@ class StanzaSearch:
         self._themed, notes = place_themes(request, self._free, rng)
         self.notes += notes
         self._kept: dict[int, list[Version]] = {}
-        self._rhyming = Rhyming(
-            self._preferences,
-            request,
-            groups,
-            self._free,
-            self._kept,
-            lambda n, themed=self._themed, constrain=self._constraints: constrain(themed[n].plain),
-        )
+        plain = {n: line.plain for n, line in self._themed.items()}
+        self._rhyming = Rhyming(self._preferences, request, groups, plain, self._kept, self._constraints)
         self._judge = CoupletJudge(model, self._free)
         self._reader = StanzaReader(
             model.network, prompts.examples(model.network.tokenizer, request.controls.diction)
