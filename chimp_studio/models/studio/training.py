@@ -32,10 +32,10 @@ _FROM_NOTHING = (
     Stage(objectives.figuring, ("figuration",), 2400, 1.0, 1),
 )
 # For the usual number of pieces. The steps grow with the root of that number, from the fewest to the most.
-# More steps came little nearer to pieces that were held out, and a higher rate made the weights noisy.
+# More steps came little nearer to pieces that were held out, and a higher rate or less l2 broke more rules.
 _ADAPTING = (
-    Stage(objectives.chain_and_critic, ("chain", "critic"), 24, 1.2, 6, rate=0.35),
-    Stage(objectives.figuring, ("figuration",), 48, 1.0, 1, rate=0.45),
+    Stage(objectives.chain_and_critic, ("chain", "critic"), 24, 3.0, 6, rate=0.35),
+    Stage(objectives.figuring, ("figuration",), 48, 2.0, 1, rate=0.45),
 )
 
 
