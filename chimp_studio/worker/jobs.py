@@ -10,7 +10,7 @@ from chimp_studio.worker.priority import LOW, LOWEST, NORMAL
 from chimp_studio.worker.process import Job, WorkerProcess
 from chimp_studio.worker.replies import Reply, answer
 
-COMPOSER = "composer"
+COMPOSER, FILES = "composer", "files"
 # The language model would otherwise keep every core for seconds.
 _NICENESS = {COMPOSER: NORMAL, "words": LOWEST}
 
@@ -32,6 +32,7 @@ class Jobs:
         self._inline = inline
         self._closed = False
         self._latest: dict[str, Job] = {}
+        self._last_heard: dict[str, float] = {}  # by worker
         self._inbox: SimpleQueue[tuple[Job, Reply | None]] = SimpleQueue()
 
     def submit(
@@ -75,6 +76,11 @@ class Jobs:
         if worker in self.workers:
             self.workers.pop(worker).close()
 
+    def dismiss_if_idle(self, worker: str, seconds: float) -> None:
+        at_work = any(job.worker == worker for job in self._latest.values())
+        if not at_work and time.monotonic() - self._last_heard.get(worker, 0) >= seconds:
+            self.dismiss(worker)
+
     def pending(self, channel: str | None = None) -> bool:
         return channel in self._latest if channel else bool(self._latest)
 
@@ -113,6 +119,7 @@ class Jobs:
             job.progress(*reply.value)
             return
         del self._latest[job.channel]
+        self._last_heard[job.worker] = time.monotonic()
         if reply.kind == "done":
             job.done(reply.value)
         elif reply.kind == "refused":

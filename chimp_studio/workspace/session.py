@@ -12,13 +12,14 @@ from chimp_studio.document.project import Project
 from chimp_studio.errors import InputError, complaint
 from chimp_studio.harmony.findings import Fault
 from chimp_studio.music import Region, Score
-from chimp_studio.worker.jobs import COMPOSER, Jobs
+from chimp_studio.worker.jobs import COMPOSER, FILES, Jobs
 from chimp_studio.worker.tasks import MEND, Task, needed
 from chimp_studio.workspace.analysis import Analysis
 from chimp_studio.workspace.events import Event
 from chimp_studio.workspace.history import History, UndoStep
 
 NOTES, _PRECOMPUTING = "notes", "precomputing"
+_FILES_IDLE = 10  # seconds; one export often follows another, and then editing wants the memory back
 
 
 class Workspace:
@@ -49,6 +50,7 @@ class Workspace:
         self.in_sight: Callable[[], tuple[int, int] | None] = lambda: None  # ticks, where a long take begins
         self._announced = project.score
         self.analysis.request_broken.connect(self._tell_of_requests)
+        self.paused.connect(lambda: self.jobs.dismiss_if_idle(FILES, _FILES_IDLE))
         self._warmed: Project | None = None
         self._when_settled: dict[object, Callable[[], None]] = {}
         self._safe: Project | None = project

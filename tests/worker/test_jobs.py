@@ -97,3 +97,13 @@ def test_a_long_message_crosses_whole_and_what_a_job_prints_is_not_mixed_in(real
     real.submit("a", "builtins:print", "noise", done=heard.append)
     real.submit("b", "builtins:bytes", b"x" * 1_000_000, done=heard.append)
     assert real.settle() and heard == [None, b"x" * 1_000_000]
+
+
+def test_a_worker_is_dismissed_only_when_it_has_been_idle_long_enough(real, heard):
+    real.submit("a", "operator:neg", 1, done=heard.append, worker="spare")
+    real.dismiss_if_idle("spare", 0)
+    assert real.settle() and heard == [-1]
+    real.dismiss_if_idle("spare", 600)
+    assert "spare" in real.workers
+    real.dismiss_if_idle("spare", 0)
+    assert not real.workers

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from chimp_studio.document.arrangement_whole import whole
 from chimp_studio.document.project import Project
 from chimp_studio.formats import Printing
+from chimp_studio.worker.jobs import FILES
 
 if TYPE_CHECKING:
     from chimp_studio.formats.rehearsal_files import RehearsalChoices
@@ -62,7 +63,7 @@ class _Export(QObject):
             progress=self._progress if call.reports_progress else None,
             done=self._finish,
             failed=self._fail,
-            worker=self._name if call.sings else "files",
+            worker=self._name if call.sings else FILES,
         )
 
     def _progress(self, share: float) -> None:

@@ -7,6 +7,7 @@ from chimp_studio.document.project import Project
 from chimp_studio.formats import Choices, Opened
 from chimp_studio.ui.style_field import has_chosen_style
 from chimp_studio.ui.window import MainWindow
+from chimp_studio.worker.jobs import FILES
 
 CHANNEL = "import"
 
@@ -17,7 +18,7 @@ def import_file(window: MainWindow, path: Path, done: Callable[[Project], None])
 
     def read(choices: Choices, answered: Callable[[Opened], None], refused: Callable[[str], None]) -> None:
         job = "chimp_studio.formats:read_as"
-        workspace.jobs.submit(CHANNEL, job, path, choices, done=answered, failed=refused, worker="files")
+        workspace.jobs.submit(CHANNEL, job, path, choices, done=answered, failed=refused, worker=FILES)
 
     def arrive(opened: Opened) -> None:
         workspace.say("")

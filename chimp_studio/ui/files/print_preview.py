@@ -26,6 +26,7 @@ from chimp_studio.ui.score.print_settings import CHORD_NAMES, LAYOUT_NAMES, reme
 from chimp_studio.ui.theme import colours
 from chimp_studio.ui.widgets import Dropdown, NumberField, button, form, label, room_on_screen, row
 from chimp_studio.ui.window import MainWindow
+from chimp_studio.worker.jobs import FILES
 
 _CHANNEL, _JOB = "preview", "chimp_studio.formats:preview"
 _LAYOUTS = LAYOUT_NAMES | {
@@ -189,7 +190,7 @@ class PrintPreview(QDialog):
             printing,
             done=self._show,
             failed=self._refuse,
-            worker="files",
+            worker=FILES,
         )
 
     def _show(self, layout: PageLayout) -> None:

@@ -8,6 +8,7 @@ from chimp_studio.formats.engraving.painting import PAGE_SIZES, paint_page
 from chimp_studio.formats.options import PageLayout, Printing
 from chimp_studio.ui.score.print_settings import remembered_printing
 from chimp_studio.ui.window import MainWindow
+from chimp_studio.worker.jobs import FILES
 
 
 def ask_and_print(window: MainWindow, printing: Printing | None = None) -> None:
@@ -52,4 +53,4 @@ def print_score(window: MainWindow, printer: QPrinter, printing: Printing | None
 
     workspace.say("Printing…")
     job = "chimp_studio.formats:preview"
-    workspace.jobs.submit("print", job, workspace.project, printing, done=start, worker="files")
+    workspace.jobs.submit("print", job, workspace.project, printing, done=start, worker=FILES)

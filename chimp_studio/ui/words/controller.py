@@ -25,7 +25,8 @@ WHY = (
     "A language model writes words that make sense, on any subject that you give it. "
     "It runs on this computer, and nothing that you type is sent anywhere."
 )
-_IDLE_MILLISECONDS = 5 * 60_000
+# How long the idle worker stays: for one who is writing words, and after it has only looked for copies.
+_WRITING_MILLISECONDS, _CHECKING_MILLISECONDS = 5 * 60_000, 10_000
 _SHORT_QUOTE = 4  # words
 
 
@@ -60,9 +61,9 @@ class WordsController:
         self._books: object = None
         self._warmed: object = None
         self._quoted: object = None
-        self._slow = self._had_language = False
+        self._slow = False
         self._channels = {"books"}
-        self._idle = QTimer(singleShot=True, interval=_IDLE_MILLISECONDS)
+        self._idle = QTimer(singleShot=True)
         self._idle.timeout.connect(self.unload)
         workspace.loaded.connect(self._start_afresh)
         workspace.changed.connect(self._follow)
@@ -93,9 +94,8 @@ class WordsController:
     def ask(self, channel: str, function: str, *arguments: Any, **callbacks: Any) -> None:
         """Run a job that needs the corpus."""
         self._open_books()
-        self._idle.start()
+        self._idle.start(_WRITING_MILLISECONDS if self._warmed else _CHECKING_MILLISECONDS)
         self._channels.add(channel)
-        self._had_language = self._had_language or bool(catalogue.downloaded())
         self.workspace.jobs.submit(channel, function, *arguments, worker=WORKER, **callbacks)
 
     def warm_up(self) -> None:
@@ -140,13 +140,13 @@ class WordsController:
         self.workspace.jobs.cancel(channel)
 
     def unload(self) -> None:
-        """Free a language model's memory, unless it is at work."""
+        """Free the memory of the books and the language model, unless they are at work."""
         jobs = self.workspace.jobs
         if any(map(jobs.pending, self._channels)):
             self._idle.start()
-        elif self._had_language:
+        else:
             jobs.dismiss(WORKER)
-            self._warmed, self._had_language = None, False
+            self._warmed = None
 
     def set_controls(self, name: str, gesture: object = None, **changes: object) -> None:
         """Change what only later words will heed."""
