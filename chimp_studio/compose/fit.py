@@ -8,7 +8,7 @@ from chimp_studio.models.controls import Controls
 from chimp_studio.models.studio.model import Studio
 from chimp_studio.music import QUARTER, Region, Score
 
-_STRETCH = 64 * QUARTER
+_STRETCH = 24 * QUARTER  # worked out at once; the memory that it takes grows with this
 _FAINTEST = 1e-4
 
 

@@ -1,5 +1,7 @@
 """What a model is asked, and what it answers. Studio and the thesis's models all stand behind this."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 from random import Random
 
@@ -47,3 +49,10 @@ def test_a_review_after_each_edit_equals_a_fresh_one():
         followed = review(score, Controls())
         # With another title nothing is kept but what is looked up by its notes.
         assert followed == review(replace(score, title="Another"), Controls())
+
+
+def test_looking_at_a_piece_loads_neither_random_numbers_nor_scipy():
+    """An annotation that is evaluated is enough to load numpy.random, which takes 6 MB."""
+    modules = "chimp_studio.compose.fit, chimp_studio.compose.review, chimp_studio.corpus.tracking"
+    code = f"import sys, {modules}; sys.exit(bool({{'numpy.random', 'scipy'}} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

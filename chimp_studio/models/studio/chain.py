@@ -27,7 +27,7 @@ class ChordChain(Shortlister):
         self.reweigh(chain)
 
     def reweigh(self, chain: Weights) -> None:
-        self.moves = cache(lambda share: moves.expand(chain, self._costs, share if self._strict else None))
+        self.moves = cache(lambda share: moves.MoveTable(chain, self._costs, share if self._strict else None))
         self._weights = chain
 
     def trellis(self, found: Lattice, unary: Array, constraints: BeatConstraints) -> Trellis:
@@ -58,8 +58,9 @@ class ChordChain(Shortlister):
                 steps.append(_NO_STEP)
                 continue
             before, after, plain = leaving[:, here], arriving[:, there], ornament <= _PLAIN
+            table = self.moves(1 if plain else share).into(grid.minor.item(beat))
             if (name := (before.tobytes(), after.tobytes(), plain)) not in known:
-                known[name] = moves.score_moves(self.moves(1 if plain else share), before, after)
+                known[name] = moves.score_moves(table, before, after)
             steps.append(known[name])
             if onsets[beat]:
                 moved = found.pitches[:, here, None] != found.pitches[:, None, there]

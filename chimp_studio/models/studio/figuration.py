@@ -4,6 +4,8 @@ The figures that are kept for each voice are arrays of trait x candidate x beat,
 voice after voice. Their lines are in semitones above the tonic.
 """
 
+from __future__ import annotations
+
 from functools import lru_cache
 
 import numpy as np

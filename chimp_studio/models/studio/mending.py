@@ -1,5 +1,7 @@
 """Answers an edit with the likeliest notes for the beats round it, rewarding each note that stays."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 import numpy as np

@@ -1,5 +1,7 @@
 """The Studio model: writes the tune, then a voicing for each beat, and then the notes between them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -34,8 +36,8 @@ class Studio:
 
     def warm(self, score: Score) -> None:
         chain, layout = self._style.chain, layout_of(score.choir)
-        chain.moves(self._style.costs["share_between_beats"])
         for key in {change.key for change in score.keys}:
+            chain.moves(self._style.costs["share_between_beats"]).into(int(key.minor))
             chain.pools(layout).pool(key.home, int(key.minor), layout.domains, 0)
 
     def take(

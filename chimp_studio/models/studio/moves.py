@@ -6,6 +6,7 @@ pair of voices, and two for the chords.
 """
 
 from collections.abc import Callable
+from itertools import accumulate
 from math import prod
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ SHAPES = {
 }
 
 
-def _voice(part: Array, minor: Array, degree: Array, role: Array, next_role: Array, move: Array) -> Features:
+def _voice(minor: Array, part: Array, degree: Array, role: Array, next_role: Array, move: Array) -> Features:
     step, breath = clipped(move - REACH, 12), flag(degree == AFTER_BREATH)
     yield "step", (part, breath, step)
     yield "degree_step", (minor, degree, step)
@@ -68,7 +69,7 @@ def _pair(pair: Array, gap: Array, upper: Array, lower: Array) -> Features:
     yield "leaps", (pair, leap_class(upper), leap_class(lower), overlap, (after == 0) + 2 * (after == 7))
 
 
-def _chord(joint: Array, minor: Array, before: Array, after: Array) -> Features:
+def _chord(minor: Array, joint: Array, before: Array, after: Array) -> Features:
     rootless = [chord // 48 * 4 + chord % 4 for chord in (before, after)]
     yield "chords", (minor, before, after)
     yield "roots", (joint, minor, before // 4, after // 4)
@@ -82,43 +83,56 @@ def _change(setting: Array, length: Array, rise: Array, bass: Array) -> Features
     yield "length_change", (length, same_root, step)
 
 
-# The flat table's four blocks, each with the axes that its function takes.
+# The flat table's four blocks, each with the axes that its function takes. The last two take the mode first,
+# and are there twice: for major keys, and after that for minor.
 _BLOCKS: dict[Callable[..., Features], tuple[int, ...]] = {
-    _voice: (PARTS, 2, 13, 12, 12, _STEPS),
     _pair: (PAIRS, 24, _STEPS, _STEPS),
-    _chord: (JOINTS, 2, CHORDS, CHORDS),
     _change: (SETTINGS, LENGTHS, 23, _STEPS),
+    _voice: (PARTS, 13, 12, 12, _STEPS),
+    _chord: (JOINTS, CHORDS, CHORDS),
 }
-_OFFSETS = dict(zip(_BLOCKS, np.cumsum([0, *map(prod, _BLOCKS.values())]), strict=False))
-_SIZE = sum(map(prod, _BLOCKS.values()))
+_BY_MODE, _IN_KEYS = (_voice, _chord), (_voice, _pair, _chord, _change)
+_OFFSETS = dict(zip(_BLOCKS, accumulate(map(prod, _BLOCKS.values()), initial=0), strict=False))
+_MODE_SIZE = sum(prod(_BLOCKS[block]) for block in _BY_MODE)
+_SIZE = sum(map(prod, _BLOCKS.values())) + _MODE_SIZE
 _MANY = 50_000  # look-ups, from which it pays to make each only once
 
 
-def expand(weights: Weights, costs: Costs, tendencies: float | None) -> Array:
-    """The flat table, less the rules' costs; of those for tendency tones, the share `tendencies`.
+class MoveTable:
+    """The weights less the rules' costs; of those for tendency tones, the share `tendencies`.
 
     With None it charges for no rule, as training needs.
     """
-    table = np.empty(_SIZE, np.float32)
-    for block, shape in _BLOCKS.items():
-        rows, (firsts, *others) = (
-            table[_OFFSETS[block] :][: prod(shape)].reshape(shape),
-            np.indices(shape, sparse=True),
-        )
+
+    def __init__(self, weights: Weights, costs: Costs, tendencies: float | None) -> None:
+        self._weights, self._costs, self._tendencies = weights, costs, tendencies
+        self._table, self._modes = np.empty(_SIZE, np.float32), set[int]()
+
+    def into(self, minor: int) -> Array:
+        """The flat table, ready for moves into this mode. A part that is never filled takes no memory."""
+        if minor not in self._modes:
+            for block in _BY_MODE if self._modes else _BLOCKS:
+                self._fill(block, *[np.array(minor)] * (block in _BY_MODE))
+            self._modes.add(minor)
+        return self._table
+
+    def _fill(self, block: Callable[..., Features], *mode: Array) -> None:
+        shape, costs = _BLOCKS[block], self._costs
+        rows = self._table[_OFFSETS[block] + _MODE_SIZE * sum(mode) :][: prod(shape)].reshape(shape)
+        firsts, *others = np.indices(shape, sparse=True)
         # A row at a time, since the memory of large temporary arrays is seldom given back.
         for row, first in zip(rows[:, None], firsts[:, None], strict=True):
-            axes = first, *others
-            row[...] = weights.score(block(*axes), len(shape))
+            axes = *mode, first, *others
+            row[...] = self._weights.score(block(*axes), len(shape))
             if block is _voice:
                 row -= np.float32(costs["semitone_of_motion"]) * abs(axes[-1] - REACH).astype(np.float32)
-            if tendencies is not None:
-                row -= _rule_costs(block, axes, costs, tendencies)
-    return table
+            if self._tendencies is not None:
+                row -= _rule_costs(block, axes, costs, self._tendencies)
 
 
 def _rule_costs(block: Callable, axes: tuple[Array, ...], costs: Costs, tendencies: float) -> Array:
     if block is _voice:
-        part, minor, degree, role, next_role, move = axes
+        minor, part, degree, role, next_role, move = axes
         step, top, bass, sung_on = move - REACH, part == TOP, part == BASS, degree != AFTER_BREATH
         departure = rules.Departure(step, role, degree % 12, CLASS[step + role - next_role], minor, top, bass)
         tendency = rules.cost(rules.DEPARTURES, costs, departure) * sung_on
@@ -132,7 +146,7 @@ def _rule_costs(block: Callable, axes: tuple[Array, ...], costs: Costs, tendenci
         return rules.cost(rules.MOTIONS, costs, rules.Motion(gap, upper - REACH, lower - REACH, outer))
     if block is _chord:
         # A phrase that ends away from the tonic and dominant is led there by a dominant chord.
-        joint, minor, before, after = axes
+        minor, joint, before, after = axes
         (family, root), (next_family, goal) = (np.divmod(chord // 4, 12) for chord in (before, after))
         deceptive = (root == 7) & np.isin(goal, (8, 9))
         led = np.isin(family, (MAJOR, DOMINANT)) & ((CLASS[goal - root] == rules.FOURTH) | deceptive)
@@ -164,12 +178,13 @@ def leaving_keys(layout: Layout, at: Leaving) -> list[Array]:
     """A row for each look-up. The last three fields are about the beat that the voicing leads to."""
     back = REACH - at.heights
     keys = _keys(
-        (layout.part, at.minor, at.degrees, at.roles, 0, back),
+        (layout.part, at.degrees, at.roles, 0, back),
         (layout.pair, at.gaps, back[layout.upper], back[layout.lower]),
-        (at.joint, at.minor, at.chord, 0),
+        (at.joint, at.chord, 0),
         (at.setting, at.length, 11 - at.root, back[-1]),
     )
-    return [key + offset for key, offset in zip(keys, _OFFSETS.values(), strict=True)]
+    starts = (_OFFSETS[block] + _MODE_SIZE * at.minor * (block in _BY_MODE) for block in _IN_KEYS)
+    return [key + start for key, start in zip(keys, starts, strict=True)]
 
 
 def arriving_keys(layout: Layout, heights: Array, roles: Array, chord: Array, root: Array) -> list[Array]:
@@ -179,7 +194,7 @@ def arriving_keys(layout: Layout, heights: Array, roles: Array, chord: Array, ro
 
 def _keys(*coordinates: tuple[Array, ...]) -> list[Array]:
     """From the last few coordinates in each block."""
-    blocks = zip(_BLOCKS.values(), coordinates, strict=True)
+    blocks = zip(map(_BLOCKS.__getitem__, _IN_KEYS), coordinates, strict=True)
     return [flat_index(shape[-len(where) :], where) for shape, where in blocks]
 
 
@@ -199,5 +214,6 @@ def score_moves(table: Array, leaving: Array, arriving: Array) -> Array:
 
 def features(layout: Layout, keys: Array) -> Features:
     """The features of moves, given as the sums of their keys."""
-    for (block, shape), rows in zip(_BLOCKS.items(), np.split(keys, (layout.size, -2, -1)), strict=True):
-        yield from block(*np.unravel_index(rows - _OFFSETS[block], shape))
+    for block, rows in zip(_IN_KEYS, np.split(keys, (layout.size, -2, -1)), strict=True):
+        minor, places = np.divmod(rows - _OFFSETS[block], _MODE_SIZE)
+        yield from block(*[minor] * (block in _BY_MODE), *np.unravel_index(places, _BLOCKS[block]))

@@ -1,9 +1,13 @@
 """Keeps a shortlist of each beat's candidates, and finds a path through their log scores."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
 
+from chimp_studio.engine.arrays import pick
+from chimp_studio.engine.steps import DenseStep
 from chimp_studio.engine.trellis import Trellis
 from chimp_studio.harmony.sonorities import Array
 
@@ -29,8 +33,11 @@ def shortlist(scores: Array, count: int, rng: np.random.Generator | None) -> tup
 
 def exponential(scores: Array, axes: tuple[int, ...] | None = None) -> Array:
     """Weights in proportion to exp(scores). A broken rule stays possible, however unlikely."""
-    best = np.maximum.reduce(scores, axes, keepdims=True)
-    return np.exp(np.maximum(scores - best, _FAINTEST), dtype=np.float64)
+    return _weights(scores - np.maximum.reduce(scores, axes, keepdims=True))
+
+
+def _weights(below_best: Array) -> Array:
+    return np.exp(np.maximum(below_best, _FAINTEST, out=below_best), dtype=np.float64)
 
 
 def best_path(steps: Sequence[Array], scores: Sequence[Array]) -> Array:
@@ -45,10 +52,31 @@ def best_path(steps: Sequence[Array], scores: Sequence[Array]) -> Array:
     return np.array(path)
 
 
+class _LogStep(DenseStep):
+    """Keeps only its log scores, which take half the memory of weights and are often shared."""
+
+    def __init__(self, logs: Array) -> None:
+        self._logs, self._best, self.shape = logs, logs.max(), logs.shape
+
+    @property
+    def matrix(self) -> Array:  # type: ignore[override]
+        return _weights(self._logs - self._best)
+
+    def pull(self, ahead: Array) -> Array:
+        return self.matrix.dot(ahead)
+
+    def push(self, behind: Array) -> Array:
+        return behind.dot(self.matrix)
+
+    def rows(self, states: Array) -> Array:
+        return _weights(self._logs.take(states, axis=0) - self._best)
+
+    def draw_one(self, state: int, ahead: Array, uniform: float) -> int:
+        return pick(_weights(self._logs[state] - self._best) * ahead, uniform)
+
+
 def trellis_of(steps: Sequence[Array], scores: Sequence[Array]) -> Trellis:
     """From the same log scores."""
     if isinstance(steps, np.ndarray):
         return Trellis(list(exponential(steps, (1, 2))), list(exponential(np.asarray(scores), (1,))))
-    # Where nothing is pinned, the same few steps recur.
-    weights = {key: exponential(step) for key, step in {id(step): step for step in steps}.items()}
-    return Trellis([weights[id(step)] for step in steps], [*map(exponential, scores)])
+    return Trellis([*map(_LogStep, steps)], [*map(exponential, scores)])

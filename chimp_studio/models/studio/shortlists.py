@@ -1,5 +1,7 @@
 """Chooses which voicings each beat will weigh, by all that can be said of one voicing alone."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from operator import contains
 from typing import NamedTuple
@@ -51,7 +53,7 @@ class Shortlister:
     def __init__(self, prior: Weights, costs: Costs, *, strict: bool) -> None:
         self._costs, self._strict = costs, strict
         self._factors = lru_cache(maxsize=64)(self._weigh_ratings)
-        self.pools = lru_cache(maxsize=2)(lambda layout: Pools(prior, costs, layout))
+        self.pools = lru_cache(maxsize=2)(lambda layout: Pools(prior, costs, layout, training=not strict))
 
     def shortlists(
         self,

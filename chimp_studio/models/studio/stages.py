@@ -1,5 +1,7 @@
 """The steps of writing that takes and mendings share: tune, beats, chords, voicings and figures."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 
 import numpy as np
@@ -36,7 +38,6 @@ _FIGURE_CLOSENESS, _FIRMEST_FIGURE = 1.5, 18
 class Stages:
     def __init__(self, controls: Controls, style: Style) -> None:
         self.controls, self.style = controls, style
-        self._tunes = TuneWriter(style.melody, style.costs, controls)
 
     def with_tune(
         self,
@@ -52,7 +53,8 @@ class Stages:
         if not gaps(fixed[score.tune], region.start, region.end):
             tune = fixed[score.tune]
         else:
-            tune = self._tunes.write(score, requests, region, fixed, rng, closeness, likeliest)
+            writer = TuneWriter(self.style.melody, self.style.costs, self.controls)
+            tune = writer.write(score, requests, region, fixed, rng, closeness, likeliest)
         return score.with_voices((*score.voices[: score.tune], tune, *score.voices[score.tune + 1 :]))
 
     def read(self, score: Score, requests: Requests, region: Region, context: int) -> Grid:

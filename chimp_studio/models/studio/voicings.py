@@ -168,14 +168,26 @@ def _usual_voicings(layout: Layout) -> Array:
 
 
 class Pools:
-    """Lists and rates one choir's voicings in one style, and keeps the lists for the beats to come."""
+    """Lists and rates one choir's voicings in one style, and keeps the lists for the beats to come.
 
-    def __init__(self, prior: Weights, costs: Costs, layout: Layout) -> None:
+    `training` goes through every key, so it keeps more.
+    """
+
+    def __init__(self, prior: Weights, costs: Costs, layout: Layout, training: bool) -> None:
         self._prior, self._costs, self._layout = prior, costs, layout
-        self._whole = lru_cache(maxsize=12 if layout.size <= PARTS else 3)(self._ranked)
-        self.pool = lru_cache(maxsize=256 if layout.size <= PARTS else 32)(self._pool)
+        keys, small, large = (
+            (24, 512, 64) if training else (6, 192, 16) if layout.size <= PARTS else (2, 32, 6)
+        )
+        self._whole = lru_cache(keys)(self._ranked)
+        self._under_top, self._with_free_top = lru_cache(small)(self._pool), lru_cache(large)(self._pool)
 
-    def _pool(self, tonic: int, minor: int, domains: Domains, heard_as: int = 0) -> Pool:
+    def pool(self, tonic: int, minor: int, domains: Domains, heard_as: int = 0) -> Pool:
+        """Pools with a free top voice are several times larger, so fewer of them are kept."""
+        return (self._under_top if len(domains[0]) == 1 else self._with_free_top)(
+            tonic, minor, domains, heard_as
+        )
+
+    def _pool(self, tonic: int, minor: int, domains: Domains, heard_as: int) -> Pool:
         """The likelier voicings within these domains; all of them, if `heard_as` a pinned chord."""
         if heard_as:
             return self.rate(tonic, minor, enumerate_voicings(self._layout, domains, named=False), heard_as)

@@ -4,6 +4,8 @@ The particles are proposed from the chain's exact backward messages. The critic'
 log p(network) - log p(chain), so they aim at the network's own distribution, given the requests.
 """
 
+from __future__ import annotations
+
 import numpy as np
 
 from chimp_studio.engine.trellis import Critic, Trellis

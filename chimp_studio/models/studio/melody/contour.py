@@ -1,5 +1,7 @@
 """The habits of a style's whole tunes: their compass, their pace, and where their high point lies."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,5 +1,7 @@
 """The form of a tune: which earlier line each one repeats, answers, or sings in sequence."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 
 import numpy as np

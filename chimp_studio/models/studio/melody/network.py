@@ -10,6 +10,8 @@ A view sorts the candidates into classes, such as the interval from the last not
 being echoed. So one output can say "sing what was sung four bars ago", whatever that was.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple

@@ -1,5 +1,7 @@
 """Turns what is asked of a tune, and what is planned for it, into scores for its notes' pitches."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 import numpy as np

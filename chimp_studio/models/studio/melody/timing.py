@@ -1,5 +1,7 @@
 """Fills the gaps in a tune with notes that have their times, and no pitches yet."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Sequence
 

@@ -1,5 +1,7 @@
 """Writes the tune of a region: its form, its rhythm, its compass and high point, and then its pitches."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
