@@ -91,7 +91,8 @@ _BLOCKS: dict[Callable[..., Features], tuple[int, ...]] = {
     _voice: (PARTS, 13, 12, 12, _STEPS),
     _chord: (JOINTS, CHORDS, CHORDS),
 }
-_BY_MODE, _IN_KEYS = (_voice, _chord), (_voice, _pair, _chord, _change)
+_BY_MODE: tuple[Callable[..., Features], ...] = (_voice, _chord)
+_IN_KEYS: tuple[Callable[..., Features], ...] = (_voice, _pair, _chord, _change)  # the order of their rows
 _OFFSETS = dict(zip(_BLOCKS, accumulate(map(prod, _BLOCKS.values()), initial=0), strict=False))
 _MODE_SIZE = sum(prod(_BLOCKS[block]) for block in _BY_MODE)
 _SIZE = sum(map(prod, _BLOCKS.values())) + _MODE_SIZE
