@@ -4,6 +4,6 @@ import grimp
 
 
 def test_no_file_imports_in_a_circle():
-    graph = grimp.build_graph("chimp_studio", exclude_type_checking_imports=True, cache_dir=None)
+    graph = grimp.build_graph("chimp_studio", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) == len(imports)

@@ -9,15 +9,12 @@ same sums serve for counting and for the likeliest path.
 """
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from chimp_studio.engine.arcs import ArcTable
 from chimp_studio.engine.arrays import DEAD, Array, group, owners, runs
 from chimp_studio.engine.steps import Semiring, SparseStep, Step
-
-if TYPE_CHECKING:
-    from chimp_studio.engine.automata import Automaton
 
 _BLOCK = 8  # the fewest neighbouring arcs that are worth a partial sum of their own
 
@@ -27,7 +24,7 @@ Terms = tuple[Array, Array, Array]  # which sum, of which value, times which wei
 class FailureStep(Step):
     """Values are numbered: the next position's states, then partial sums, each made of earlier values."""
 
-    def __init__(self, automaton: "Automaton") -> None:
+    def __init__(self, automaton: ArcTable) -> None:
         self._automaton = automaton
         size = len(automaton)
         self.shape = size, size
@@ -122,7 +119,7 @@ class FailureStep(Step):
         return SparseStep(sums.sources[terms] - low, sums.targets[terms], sums.weights[terms], shape)
 
 
-def _share_rests(automaton: "Automaton") -> tuple[Array, Array, Array]:
+def _share_rests(automaton: ArcTable) -> tuple[Array, Array, Array]:
     """One state for each distinct rest, each state's rest or DEAD, and how many rests each layer has."""
     fail, degrees = automaton.fail, np.diff(automaton.bounds)
     linked = fail != DEAD
@@ -152,7 +149,7 @@ def _share_rests(automaton: "Automaton") -> tuple[Array, Array, Array]:
     return heirs[order], np.append(order.argsort(), DEAD)[rest_of], np.bincount(layers)
 
 
-def _inherited_ranges(automaton: "Automaton", heirs: Array) -> tuple[Array, Array, Array]:
+def _inherited_ranges(automaton: ArcTable, heirs: Array) -> tuple[Array, Array, Array]:
     """The ranges of arcs that each heir takes from its link: the gaps between its own letters."""
     bounds, links = automaton.bounds, automaton.fail[heirs]
     degrees = bounds[heirs + 1] - bounds[heirs]
