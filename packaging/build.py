@@ -8,6 +8,7 @@
 """`uv run packaging/build.py [FOLDER]` makes FOLDER/chimp-studio, which runs with no Python installed."""
 
 import argparse
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,4 +24,5 @@ if __name__ == "__main__":
         options = ["--noconfirm", "--log-level=WARN", f"--distpath={folder}", f"--workpath={scratch}"]
         PyInstaller.__main__.run([*options, str(HERE / "chimp-studio.spec")])
     megabytes = sum(path.lstat().st_size for path in (folder / "chimp-studio").rglob("*")) / 2**20
+    sys.stdout.reconfigure(errors="replace")  # a pipe's code page may lack a letter of the name
     print(f"Built {folder / 'chimp-studio'} ({megabytes:.0f} MB).")
