@@ -1,6 +1,7 @@
 # What PyInstaller puts in the folder, and what it leaves out. build.py runs this.
 
 import sys
+import sysconfig
 from pathlib import Path, PurePath
 
 import scipy
@@ -34,7 +35,7 @@ UNUSED_MODULES = [
     *(f"scipy.{name}" for name in scipy.submodules if name != "sparse"),
 ]
 UNUSED_FILES = [
-    *("translations/*.qm", "opengl32sw.dll", "scipy.libs/*", "*Qt6EglF*", "*Qt6Network*"),
+    *("translations/*.qm", "opengl32sw.dll", "onnxruntime.dll", "scipy.libs/*", "*Qt6EglF*", "*Qt6Network*"),
     *("egldeviceintegrations/*", "generic/*", "platforms/*eglfs*", "platforms/*linuxfb*", "platforms/*vnc*"),
     *("imageformats/*tiff*", "imageformats/*webp*", "imageformats/*jpeg*"),
     "direct_url.json",  # names the builder's own folder
@@ -71,6 +72,11 @@ for unused in UNUSED_MODULES + DEVELOPERS_MODULES:
     if users := [name for name, _ in found.graph.get_importers(unused) if name in modules]:
         raise SystemExit(f"{users[0]} imports {unused}, which packaging/chimp-studio.spec leaves out.")
 found.exclude_system_libraries(SYSTEM_LIBRARIES)
+# On Windows several wheels each need their own copy of one DLL, of which PyInstaller takes only the first.
+site = Path(sysconfig.get_path("platlib"))
+for package in {PurePath(name).parts[0] for name, _, _ in found.binaries}:
+    for library in site.glob(f"{package}.libs/*.dll"):
+        found.binaries.append((str(library.relative_to(site)), str(library), "BINARY"))
 files = [
     (name, source, kind)
     for name, source, kind in found.binaries + found.datas
