@@ -34,6 +34,14 @@ def pytest_collection_finish():
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """A worker would die of sending what a test printed, if that held a file name which is not UTF-8."""
+    report = yield
+    report.sections = [(name, text.encode(errors="replace").decode()) for name, text in report.sections]
+    return report
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("home")
