@@ -216,9 +216,11 @@ class ScoreEditor(ScoreView):
                 self.reveal(start + (end - start) // 4)
 
     def _ticks_shown(self) -> tuple[int, int]:
+        """A row that only peeps in does not count."""
         assert self.score
-        rows, bars = self._in_sight(), self.score.bars
-        return bars[self.rows[rows[0]][0]].start, bars[self.rows[rows[-1]][-1]].end
+        bars, rows = self.score.bars, [self.rows[index] for index in self._in_sight()]
+        rows = [row for row in rows if self._shows(bars[row[0]].start)] or rows
+        return bars[rows[0][0]].start, bars[rows[-1][-1]].end
 
     def _follow_voices(self) -> None:
         self._drag = None
