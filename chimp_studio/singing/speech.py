@@ -57,7 +57,7 @@ class Reader:
             None,
             {name: np.array(value, "f" if name == "scales" else "int64") for name, value in inputs.items()},
         )
-        starts = np.append(0, frames.ravel().cumsum()[::2]) * _MODEL_HOP / RATE + self._lag
+        starts = np.append(0, frames.ravel().cumsum(dtype=float)[::2]) * _MODEL_HOP / RATE + self._lag
 
         def times(kind: str) -> np.ndarray:
             found = np.flatnonzero([symbol in kind for symbol in symbols])
