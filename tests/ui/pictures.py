@@ -83,6 +83,7 @@ def retake(musician, folder):
     snap(musician, "arrange")
 
     load(musician, formats.read(EXAMPLES / "hymn.chimp").project, "words", "both")
+    window.commands["zoom_in"].trigger()
     snap(musician, "words")
 
     page = load(musician, formats.read(EXAMPLES / "answers" / "ann.abc").project, "marks", "score")
