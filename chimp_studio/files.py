@@ -21,7 +21,7 @@ def resource(name: str) -> Path:
 
 
 def user_folder(name: str) -> Path:
-    """A folder for settings, caches or rescued work, under CHIMP_STUDIO_HOME if that is set."""
+    """A folder for settings, caches or autosaved work, under CHIMP_STUDIO_HOME if that is set."""
     from platformdirs import user_data_path
 
     home = os.environ.get("CHIMP_STUDIO_HOME") or user_data_path("chimp-studio", appauthor=False)

@@ -140,7 +140,7 @@ class Ports:
         self._clients: dict[str, tuple[Any, Any]] = {}
         self._jack: JackWatch | None = None
 
-    def look(self, afresh: bool) -> None:
+    def scan(self, afresh: bool) -> None:
         """List the ports. `afresh` tries the systems that were absent again, which takes a few milliseconds.
 
         A port that is no longer listed must be closed before the next look.

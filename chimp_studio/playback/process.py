@@ -103,7 +103,7 @@ class _Process:
 
     def _scan_ports(self, afresh: bool) -> None:
         self._scan_due = perf_counter() + _SCAN_SECONDS if self._output.wanted or self._input.wanted else inf
-        self._ports.look(afresh)
+        self._ports.scan(afresh)
         self._output.follow(self._ports.outputs)
         if not self._output.open_name and not self._on_speaker:
             self._switch(self._speaker)
@@ -118,7 +118,7 @@ class _Process:
 
     def _run_command(self, serial: int, name: str, *arguments: Any) -> None:
         self._serial = serial
-        if name == "look":
+        if name == "scan_ports":
             self._scan_ports(afresh=True)
             return
         if name == "configure":

@@ -91,13 +91,13 @@ class RemotePlayer:
         """A note or pedal message from the computer's keyboard."""
         self._send("keys", message)
 
-    def look(self) -> None:
+    def scan_ports(self) -> None:
         """List the ports again; Devices is reported if they have changed."""
-        self._send("look")
+        self._send("scan_ports")
 
     def wait_for_devices(self) -> Devices:
         """Start the process and wait for its first report, as a command line may."""
-        self.look()
+        self.scan_ports()
         if (first := self._inbox.get()) is None:
             raise OSError("The player could not be started.")
         self.devices = first[1]

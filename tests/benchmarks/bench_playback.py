@@ -64,7 +64,7 @@ def transport_of(musician, project, **settings):
     musician.workspace.load(project)
     musician.window.set_view("both")
     transport.configure(**{"output": None} | settings)
-    transport.player.look()
+    transport.player.scan_ports()
     musician.until(lambda: getattr(transport.player.devices, "sounding", "") == settings.get("output"))
     musician.rest()
     return transport
@@ -170,7 +170,7 @@ def live_harmony(jack):
         workspace.said.connect(told.append)
         began = time.perf_counter()
         transport.configure(input="Keys:out", output="Synth:in", live=True)
-        transport.player.look()
+        transport.player.scan_ports()
         until(lambda: told, transport.deliver)
         row("Live harmony ready, from a cold start", f"{time.perf_counter() - began:.1f} s")
         for pitch in pitches:

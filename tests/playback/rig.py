@@ -124,7 +124,7 @@ class Rig:
     def send(self, command):
         self.commands.append(pickle.dumps(command))
         self._serial, name, *arguments = pickle.loads(self.commands[-1])
-        if name != "look":
+        if name != "scan_ports":
             self.do(name, *arguments)
 
     def die(self):

@@ -44,7 +44,7 @@ def test_a_windows_port_stays_open_while_others_come_and_go():
     connection = Connection(open_port, bool, notices.append, "meanwhile")
     connection.choose("Flügel 88")
     for client.names in (["Pad 0", "Flügel 88 1"], ["Flügel 88 0"], ["Pad 0", "", "Pad 2", "Flügel 88 3"]):
-        ports.look(afresh=False)
+        ports.scan(afresh=False)
         connection.follow(ports.outputs)
     assert (connection.open_name, open_port.call_count, notices) == ("Flügel 88", 1, [])
 

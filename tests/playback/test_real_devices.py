@@ -36,7 +36,7 @@ class Studio:
         self.workspace.said.connect(self.told.append)
         self.workspace.warned.connect(self.told.append)
         self.transport.configure(**settings)
-        self.transport.player.look()
+        self.transport.player.scan_ports()
 
     def until(self, condition):
         return until(condition, self.transport.deliver)
@@ -235,7 +235,7 @@ def test_with_no_devices_it_says_so_once_prints_no_noise_and_still_plays(bare, t
     with closing(Studio(piece(line(60, 62), tempo=600))) as studio:
         for _ in range(2):
             studio.transport.play()
-            studio.transport.player.look()
+            studio.transport.player.scan_ports()
             studio.until(lambda: not studio.transport.playing)
     assert studio.told == [
         "No audio device or MIDI system was found, so nothing can be heard; everything else works."

@@ -149,7 +149,7 @@ def test_live_harmony_leads_smoothly_and_is_kept_with_the_played_notes_pinned(ri
     workspace, transport = opened(rig)
     workspace.set_voice(3)
     transport.configure(live=True)
-    transport.player.look()
+    transport.player.scan_ports()
     tune = (48, 53, 55, 48)
     for pitch in tune:
         rig.midi("note_on", note=pitch)

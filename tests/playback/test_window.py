@@ -23,7 +23,7 @@ def open_window(qtbot, rig, monkeypatch, tmp_path):
         qtbot.addWidget(window)
         window.playback = playing.install(window, rig.launch)
         window.transport = window.playback.transport
-        window.transport.player.look()
+        window.transport.player.scan_ports()
         rig.deliver = window.transport.deliver
         with qtbot.waitActive(window):
             window.show()

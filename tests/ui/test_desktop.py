@@ -1,4 +1,4 @@
-"""Files, prompts, rescue and remembered layout: nothing is lost, whatever happens."""
+"""Files, prompts, autosave and remembered layout: nothing is lost, whatever happens."""
 
 import errno
 import os

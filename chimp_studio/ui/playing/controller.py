@@ -34,7 +34,7 @@ class PlaybackController(QObject):
         self._gather = QTimer(self, singleShot=True, interval=round(1000 * TOGETHER_SECONDS))
         self._gather.timeout.connect(self._enter)
         self._start = QTimer(self, singleShot=True, interval=_START_MS)
-        self._start.timeout.connect(transport.player.look)
+        self._start.timeout.connect(transport.player.scan_ports)
         self._start.start()
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         transport.wake = self._reported.emit

@@ -16,7 +16,7 @@ class PortDropdown(Dropdown):
         self._fill()
 
     def showPopup(self) -> None:
-        self._transport.player.look()
+        self._transport.player.scan_ports()
         super().showPopup()
 
     def _fill(self) -> None:
