@@ -27,7 +27,9 @@ _AVOIDED = 12.0
 # For each better draft that has them, so that the beam keeps several ideas:
 _SAME_OPENING_WORDS, _SAME_LAST_WORDS = 1.0, 2.0
 _SAME_WAY = 0.8  # to hold a theme; or a late place for it would win, as its cost is yet to come
-_INNER_COMMA = 1.0  # since it makes a list the easiest way to fill a line
+# A list is the easiest way to fill a line:
+_INNER_COMMA = 1.0
+_LIST = 4.0  # for each “and” inside a line after the first
 _SURPRISING = 6.0  # beyond this a word's cost grows faster, since one forced word spoils a line
 _MARGIN = 9.0  # below the best, where nothing more is tried
 _FORCED = 0.6  # how much faster
@@ -38,6 +40,7 @@ _OPENING_WORDS = 2
 _SIBLINGS = 8  # the most better drafts that are counted
 _OPENINGS = 3  # lines whose first words are remembered
 _PIN, _COMMA = -1, -2
+_AND = stem_of("and")
 
 
 class Hypothesis(NamedTuple):
@@ -181,6 +184,7 @@ class Beam:
                 last,
                 *(then for first, then in zip(draft.stems, draft.stems[1:], strict=False) if first == last),
             ]
+            costs = costs + _LIST * (stems[:, 0] == _AND) * draft.stems[-draft.length :][1:].count(_AND)
             return np.asarray(costs + _REPEATED_PAIR * (stems == after).any(axis=1))
         openings = [stem_of(word.plain) for word in draft.words if not word.start]
         return np.asarray(costs + _SAME_OPENING * (stems == openings[-_OPENINGS:]).sum(axis=1))

@@ -51,7 +51,7 @@ _EFFORTS = (1, 4)  # times as many drafts; the second is for when every line fou
 _CONSTRAINTS_KEPT = 8  # lines whose weights are kept; each takes a megabyte
 _LIKELIHOOD = 0.4  # its weight once a line is whole; the likeliest lines are seldom the best
 # A subject has many good first lines, and one likeliest, which every seed would otherwise find.
-_OPENINGS_DROPPED = 0.6  # the share of words, drawn by the seed, with which a stanza should not open
+_OPENINGS_DROPPED = 0.5  # the share of words, drawn by the seed, with which a stanza should not open
 _FIRST_LINE_NOISE = 1.0  # nats
 
 

@@ -11,7 +11,7 @@ from chimp_studio.text.stanzas import marked
 from chimp_studio.text.verse import Line, Word
 
 # The weights of the critic's log probabilities, beside a line's score as verse:
-_FIT, _SEQUEL = 10.0, 0.5
+_FIT, _SEQUEL = 14.0, 0.7
 
 
 class Written(NamedTuple):
