@@ -21,18 +21,18 @@ FULL_STOPS, PAUSES, RUN_ON, ANY_END = ".!?", ",.;!?", ",;\n", ",.;!?\n"
 # In nats:
 REPEATED_WORD = 8.0
 _REPEATED_PAIR = 4.0
-_CLICHE = 1.2  # times the log of how often the model was seen to use a pair of words
+_CLICHE = 0.8  # times the log of how often the model was seen to use a pair of words
 _SAME_OPENING = 2.5
 _AVOIDED = 12.0
 # For each better draft that has them, so that the beam keeps several ideas:
-_SAME_OPENING_WORDS, _SAME_LAST_WORDS = 1.0, 2.0
+_SAME_OPENING_WORDS, _SAME_LAST_WORDS = 0.4, 1.0
 _SAME_WAY = 0.8  # to hold a theme; or a late place for it would win, as its cost is yet to come
 # A list is the easiest way to fill a line:
 _INNER_COMMA = 1.0
 _LIST = 4.0  # for each “and” inside a line after the first
 _SURPRISING = 6.0  # beyond this a word's cost grows faster, since one forced word spoils a line
 _MARGIN = 9.0  # below the best, where nothing more is tried
-_FORCED = 0.6  # how much faster
+_FORCED = 1.2  # how much faster
 _ENDING = 1.5  # the weight of the model's belief that a line is complete
 _WORDS_TRIED = 24  # after each draft
 _CONSIDERED = 8  # steps to a place, for each that is taken

@@ -15,7 +15,7 @@ from chimp_studio.text.language.vocabulary import TagChain, Vocabulary
 from chimp_studio.text.model import packing
 
 Progress = Callable[[float], object]
-_FORMAT = 7  # raise this whenever the graph or the vocabulary would come out differently
+_FORMAT = 8  # raise this whenever the graph or the vocabulary would come out differently
 _WORDS = "words.npz"
 _VOCABULARY_SHARE = 0.5  # of the time that preparing takes
 _loaded: dict[Path, "LanguageModel"] = {}

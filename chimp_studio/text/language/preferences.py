@@ -18,7 +18,7 @@ from chimp_studio.text.verse import Word
 
 # In nats:
 _SUBJECT = 2.5  # the most that a word gains by belonging to the subject
-_NOISE = 0.75  # each word's luck in one stanza, which makes seeds differ; half that for a small word
+_NOISE = 0.8  # each word's luck in one stanza, which makes seeds differ; half that for a small word
 _SUBJECT_NOISE = 0.9  # more for the words of the subject, so that each stanza picks others
 _THEME = 4.0  # so that it may come where it is natural, before the line that must have it
 _WORN = 1.5
@@ -29,7 +29,7 @@ _HARD = {"modern": 0.7, "traditional": 0.7, "children": 1.5}  # for each syllabl
 _GUESS = 0.5  # a guess at a word's later tokens is lowered by this, since a wrong one wastes a draft
 
 _NAMED = 0.5  # the relevance of the subject's own words, which the model needs little help to use
-_IMAGES = 8
+_IMAGES = 7
 _LUCKIEST = (
     0.8  # standard deviations; bad luck only sends the model elsewhere, but good luck forces a word in
 )

@@ -40,19 +40,20 @@ from chimp_studio.text.verse import Line, Word
 Progress = Callable[[tuple[Line, ...]], object]
 
 # More drafts give fewer forced rhymes, until a stanza takes too long.
-_UNRHYMED = Widths(usual=9, before_demand=20, endings=10, alike=0)
-_OPENING = Widths(usual=12, before_demand=20, endings=28, alike=1)
-_ANSWERING = Widths(usual=15, before_demand=30, endings=20, alike=6)
+_UNRHYMED = Widths(usual=11, before_demand=20, endings=12, alike=0)
+_OPENING = Widths(usual=10, before_demand=20, endings=26, alike=1)
+_ANSWERING = Widths(usual=14, before_demand=40, endings=20, alike=6)
 _KEPT, _KEPT_OPENING = 16, 20  # versions that are judged after a line
-_CONTINUED = 2, 8  # versions that go on to a couplet's first line, and to its second
-_POOR = np.log(0.4)  # a couplet that is less likely than this to be fit to sing is tried once more
+_CONTINUED = 1, 8  # versions that go on to a couplet's first line, and to its second
+_POOR = np.log(0.45)  # a couplet that is less likely than this to be fit to sing is tried once more
+_POOR_AGAIN = np.log(0.2)  # or this, if the one before was; two second tries make a long wait
 _OPENINGS_TRIED = 3  # versions whose first words are avoided on that second try
 _EFFORTS = (1, 4)  # times as many drafts; the second is for when every line found was a copy
 _CONSTRAINTS_KEPT = 8  # lines whose weights are kept; each takes a megabyte
 _LIKELIHOOD = 0.4  # its weight once a line is whole; the likeliest lines are seldom the best
-# A subject has many good first lines, and one likeliest, which every seed would otherwise find.
-_OPENINGS_DROPPED = 0.5  # the share of words, drawn by the seed, with which a stanza should not open
-_FIRST_LINE_NOISE = 1.0  # nats
+# A subject has many good lines, and one likeliest, which every seed would otherwise find.
+_OPENINGS_DROPPED = 0.6  # the share of words, drawn by the seed, with which a stanza should not open
+_LINE_NOISE = 1.2  # nats, which decide between lines that are about as good
 
 
 class _Origin(NamedTuple):
@@ -108,10 +109,12 @@ class StanzaSearch:
         found = [
             Version(tuple(line.bare if n in self._free else as_given(line) for n, line in lines), {}, {})
         ]
+        may_retry, retried = not (self._choices or self._request.close), False
         for _, couplet in groupby(self._free, lambda number: number // 2):
             numbers, before = list(couplet), found
             found = self._write_couplet(before, numbers, progress)
-            if found[0].fit - before[0].fit < _POOR and not (self._choices or self._request.close):
+            poor = _POOR_AGAIN if retried else _POOR
+            if retried := may_retry and found[0].fit - before[0].fit < poor:
                 tried = [version.lines[numbers[0]].words[0] for version in found[:_OPENINGS_TRIED]]
                 found = self._write_couplet(before, numbers, lambda lines: None, tried)
             progress(self._stanza(found[0]))
@@ -138,8 +141,8 @@ class StanzaSearch:
             start = beam.begin(context, words_in(version.lines[:number]), words_in(version.lines[number:]))
             starts.append((start._replace(score=version.merit, origin=at), ways))
         openings = self._preferences.vocabulary.among(word.plain for word in avoided)
-        if opens_stanza := not number and not self._request.close:
-            openings |= self._rng.random(len(openings)) < _OPENINGS_DROPPED * (not self._choices)
+        if not (number or self._request.close or self._choices):
+            openings |= self._rng.random(len(openings)) < _OPENINGS_DROPPED
         beam.avoid_opening_with(openings)
         ending = origins[0].ending
         widths = _UNRHYMED if ending.weights is None else _OPENING if ending.opens else _ANSWERING
@@ -151,7 +154,7 @@ class StanzaSearch:
                 if not self._limit.broken_in(version.lines):
                     text = version.lines[number].text.rstrip(ANY_END)
                     self._reader.remember(texts[draft.origin] + text, draft.context)
-                    luck = _FIRST_LINE_NOISE * self._rng.gumbel() if opens_stanza else 0
+                    luck = 0 if self._request.close else _LINE_NOISE * self._rng.gumbel()
                     found.append(version.rescored(number, luck))
             if found:
                 most = max(self._choices, _KEPT_OPENING if ending.opens else _KEPT)
