@@ -68,6 +68,7 @@ def test_rhymes_are_heard_and_not_seen():
     assert ending("ador'd") == ending("lord") != ending("word")
     assert ending("glory") == ending("story") and ending("o'er") == ending("shore")
     assert pronounce("way")[0].echo == pronounce("away")[0].echo != pronounce("day")[0].echo
+    assert pronounce("round")[0].echo == pronounce("around")[0].echo != pronounce("ground")[0].echo
 
 
 def test_words_are_parted_and_joined_as_people_type_them():

@@ -88,7 +88,7 @@ class CoupletJudge:
         """The musician's sentences may not keep to couplets, so their neighbouring lines are read too."""
         own = [n for n in (first, first + 1) if n < len(lines) and lines[n].complete]
         before, after = own[0] - 1, own[-1] + 1
-        runs_in = before >= 0 and lines[before].complete and lines[before].text[-1] not in FULL_STOPS
+        runs_in = before >= 0 and lines[before].complete and lines[before].text[-1:] not in FULL_STOPS
         runs_on = after < len(lines) and after not in self._free and lines[after].complete
         return critic.Passage(
             tuple(lines[n].text for n in own),

@@ -21,7 +21,7 @@ from chimp_studio.text.model.graph import Graph, build_graph
 from chimp_studio.text.model.reading import build_corpus
 
 Progress = Callable[[float], None]
-_FORMAT = 12  # raise this whenever a build would come out differently
+_FORMAT = 13  # raise this whenever a build would come out differently
 _KEPT = 4  # caches
 _SCRIPTURE_BESIDE_BOOKS = 0.15  # whoever adds books wants to hear them
 _open: dict[str, "Library"] = {}

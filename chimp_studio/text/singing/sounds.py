@@ -79,8 +79,10 @@ class Sound(NamedTuple):
             and _ONSET.fullmatch(" ".join(self.phones[start - 1 : at]))
         ):
             start -= 1  # “asleep” echoes “sleep”, and not “leap”
+        echo = " ".join(self.phones[start:]).replace("ˌ", "ˈ")
+        echo = re.sub("^ɚ (?=ˈ)", "ɹ ", echo)  # “around” echoes “round”; its r is spelled with the vowel
         # “New” echoes “anew”, whether or not the dictionary gives both a y sound.
-        return re.sub("(?<=^[ntd] )j ", "", " ".join(self.phones[start:]).replace("ˌ", "ˈ"))
+        return re.sub("(?<=^[ntd] )j ", "", echo)
 
     def divide(self, spelling: str) -> tuple[str, ...]:
         """Cut a spelling of this sound into its syllables."""
