@@ -189,8 +189,8 @@ def main():
             command("words", "lyrics", statuses=(0,)),
         )
         if "speed" in halves:
+            bench_speed()  # first, or its memory would include what the window leaves behind
             bench_window()
-            bench_speed()
         if "sense" in halves:
             bench_sense(loading.load(catalogue.STANDARD))
 

@@ -18,6 +18,7 @@ from chimp_studio.text.stanzas import Request
 from chimp_studio.text.verse import metre_lines
 from chimp_studio.text.wordplay.mnemonics import mnemonics
 from chimp_studio.ui.studio import StudioWindow
+from chimp_studio.worker import jobs
 from chimp_studio.workspace import Workspace
 from tests.language.checking import faults, scripture_runs, with_demands
 from tests.language.encoder import guess_subjects
@@ -92,7 +93,8 @@ def test_the_command_line_writes_about_a_name_that_the_model_lacks(capsys):
     assert {"cat", "matilda"} & set(proofreading.words_in(capsys.readouterr().out))
 
 
-def test_a_worker_writes_and_is_stopped_and_gives_its_memory_back(qtbot):
+def test_a_worker_writes_and_is_stopped_and_gives_its_memory_back(qtbot, monkeypatch):
+    monkeypatch.delitem(jobs._NICENESS, "words")  # or it would wait for the checks that run beside this one
     window = StudioWindow(Workspace(chorale()), Rig().launch)
     window.guard = None
     poet, controller = Musician(window), window.words.controller
