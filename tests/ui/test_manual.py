@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from importlib import import_module
 from pathlib import Path
 
@@ -49,3 +50,11 @@ def test_commands_have_real_options(page):
         parser = cli._Parser()
         import_module(f"chimp_studio.cli.{name}").configure(parser)
         assert vars(parser.parse_args(words))
+
+
+def test_the_script_runs(qapp, tmp_path, monkeypatch):
+    shutil.copy(ROOT / "docs" / "examples" / "my-tune.abc", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    (script,) = found(r"^```python\n([^`]*)```", ROOT / "docs" / "architecture.md")
+    exec(script, {})
+    assert {path.name for path in tmp_path.glob("*.pdf")} == {"sunday.pdf", "higher.pdf"}
