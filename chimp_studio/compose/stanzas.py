@@ -19,3 +19,12 @@ def stanzas(score: Score, region: Region) -> list[Region]:
             cuts.append(max(score.bar_at(cuts[-1] + most // 2).start, cuts[-1] + 1))
         cuts.append(cut)
     return [Region(start, end, region.voices) for start, end in pairwise(cuts)]
+
+
+def stanzas_from(score: Score, region: Region, tick: int) -> list[Region]:
+    """The same, with one that begins at the phrase of `tick`, unless that would leave a stub."""
+    ends = [phrase.end for phrase in score.phrases_within(region.start, region.end)]
+    cuts = [end for end in ends[_STANZA // 2 - 1 : -(_STANZA // 2)] if end <= tick]
+    if not cuts:
+        return stanzas(score, region)
+    return stanzas(score, region._replace(end=cuts[-1])) + stanzas(score, region._replace(start=cuts[-1]))

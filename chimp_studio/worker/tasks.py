@@ -6,7 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from chimp_studio.compose.stanzas import stanzas
+from chimp_studio.compose.stanzas import stanzas_from
 from chimp_studio.document.choirs import rearranged, same_voices
 from chimp_studio.document.project import Project
 from chimp_studio.music import QUARTER, Region, Score
@@ -17,7 +17,7 @@ HARMONIZE = "chimp_studio.compose.harmonize:harmonize"
 REARRANGE = "chimp_studio.compose.rearrange:rearrange"
 
 _LONGEST_AT_ONCE = 128 * QUARTER  # a longer take would hold up the next edit
-_STANZAS_AT_ONCE = 2  # the bars in sight often straddle two
+_STANZAS_AT_ONCE = 2  # a wide view straddles two
 
 
 class Task(NamedTuple):
@@ -88,7 +88,9 @@ def perform(
         elif not task.is_long_take or not (in_sight or task.unwritten):
             project = _written(project, task, task.region, asked_of)
         else:
-            unwritten = list(task.unwritten or stanzas(project.score, task.region))
+            unwritten = list(
+                task.unwritten or stanzas_from(project.score, task.region, (in_sight or (0,))[0])
+            )
             # A mending can go before the rest of a take. Any other task needs the finished notes.
             may_wait = all(later.function == MEND for later in tasks[index + 1 :])
             now = (

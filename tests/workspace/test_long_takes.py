@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from chimp_studio.compose.stanzas import stanzas
+from chimp_studio.compose.stanzas import stanzas, stanzas_from
 from chimp_studio.document import bars
 from chimp_studio.document.pins import pin_note
 from chimp_studio.document.revising import with_controls
@@ -128,3 +128,13 @@ def test_any_edits_among_the_stanzas_leave_a_full_score_with_its_pins():
         edit()
         workspace.jobs.settle()
         assert not workspace.busy and is_full(workspace.score) and [pins(workspace.score)] == expected
+
+
+def test_a_stanza_begins_at_the_phrase_in_sight_and_none_is_a_stub():
+    score = chorale(64).score
+    for tick in range(0, score.length, BAR):
+        parts = stanzas_from(score, score.region(), tick)
+        assert [0, *(part.end for part in parts)] == [*(part.start for part in parts), score.length]
+        assert all(len(score.phrases_within(part.start, part.end)) >= 4 for part in parts)
+        seen = score.phrases_within(tick, score.length)[:4]
+        assert any(part.start <= tick and seen[-1].end <= part.end for part in parts)

@@ -17,6 +17,7 @@ from chimp_studio.ui.timeline.axis import GUTTER
 from chimp_studio.ui.timeline.note_shapes import PAD, NoteStyle, draw_note, note_style
 from chimp_studio.ui.timeline.roll import Roll
 from chimp_studio.ui.timeline.roll_menu import roll_menu
+from chimp_studio.ui.timeline.view import AFTER_THE_NOTES
 from chimp_studio.ui.window import MainWindow
 from chimp_studio.workspace.describing import describe_note
 from chimp_studio.workspace.navigation import sound_at
@@ -48,6 +49,8 @@ class RollEditor(Roll):
         self._just_pinned = False
         self._held_down = QTimer(self, singleShot=True, interval=_TAP)
         self._held_down.timeout.connect(self._precompute_pin)
+        self._readout, self._readout_due = "", QTimer(self, singleShot=True, interval=AFTER_THE_NOTES)
+        self._readout_due.timeout.connect(lambda: window.readout.setText(self._readout))
         self.setMouseTracking(True)
         self.workspace.selected.connect(self._follow_entry)
         self.workspace.changed.connect(self._drop_overtaken_drag)
@@ -136,7 +139,7 @@ class RollEditor(Roll):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._show_ghost(None)
-        self._window.readout.clear()
+        self._read_out("")
 
     def paint_overlay(self, painter: QPainter) -> None:
         painter.save()
@@ -173,7 +176,13 @@ class RollEditor(Roll):
         self.setCursor(shapes.SizeHorCursor if self._on_edge(point, held) else shapes.ArrowCursor)
         voice, note = held or (self.workspace.voice, self._note_for(point))
         self._show_ghost((voice, note) if note and not held else None)
-        self._window.readout.setText(self._describe(voice, note) if note else "")
+        self._read_out(self._describe(voice, note) if note else "")
+
+    def _read_out(self, text: str) -> None:
+        """New text lays the status bar out again, which can wait until the notes are painted."""
+        self._readout = text
+        if not self._readout_due.isActive():
+            self._readout_due.start()
 
     def _describe(self, voice: int, note: Note) -> str:
         text, analysis = describe_note(self.workspace.score, voice, note), self.workspace.analysis
@@ -226,7 +235,7 @@ class RollEditor(Roll):
         self._step(drag, edit)
         workspace.select(region._replace(end=min(region.end, workspace.score.length)))
         self._show_ghost((voice, moved))
-        self._window.readout.setText(self._describe(voice, moved))
+        self._read_out(self._describe(voice, moved))
         sound_at(workspace, moved.start)
 
     def _step(self, drag: RollDrag, edit: Edit) -> None:
