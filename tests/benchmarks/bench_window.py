@@ -347,6 +347,9 @@ def private_home():
 
 
 def bench_window(musician, folder):
+    musician.press("F6")
+    bench_pins(musician, "the first window, beside the score", 30)
+    row(f"Resident memory of all {len(family())} processes after that", f"{resident():.0f} MB", "350 MB")
     for bars in (16, 400):
         open_piece(musician, bars)
         musician.press("F5")
