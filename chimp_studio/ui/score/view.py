@@ -45,7 +45,7 @@ class ScoreView(QAbstractScrollArea):
         self.pictures: dict[range, RowPicture] = {}
         self._highlights: Sequence[tuple[Region, float]] = ()
         self._jobs, self._channel = jobs, f"engraving {next(_numbers)}"
-        self._width = 0
+        self._width = self._revealed = 0
         self._broken_for: object = None
         self._above, self._below = 4 * SPACE, 8 * SPACE
         self.destroyed.connect(partial(jobs.cancel, self._channel))
@@ -74,6 +74,7 @@ class ScoreView(QAbstractScrollArea):
             self.viewport().update()
 
     def reveal(self, tick: int) -> None:
+        self._revealed = tick
         if self.score and self.rows and not self._shows(tick):
             self.verticalScrollBar().setValue(self.row_of(tick) * self.row_height)
 
@@ -241,11 +242,13 @@ class ScoreView(QAbstractScrollArea):
             del self.pictures[next(iter(self.pictures))]
         above, below = max(self._above, system.top), max(self._below, system.height - system.top)
         if (above, below) != (self._above, self._below):
+            # A taller row changes the scale and the breaks, which must not hide what was just turned to.
+            kept = self._revealed if self._shows(self._revealed) else None
             rows_down = self.verticalScrollBar().value() / self.row_height
             self._above, self._below = above, below
             self._fit_scroll_bar()
             self.verticalScrollBar().setValue(round(rows_down * self.row_height))
-            self._refresh()
+            self._refresh(kept)
         self._ask()
         if self.up_to_date:
             self.engraved.emit()
