@@ -4,15 +4,15 @@ from sklearn.linear_model import LogisticRegression
 
 from chimp_studio.files import resource
 from chimp_studio.text.language import catalogue, critic, critic_training
-from chimp_studio.text.language.critic import Passage
+from chimp_studio.text.language.critic import JudgedLines
 
 COUPLET = "The morning sun is on the sea,", "The birds begin to sing."
 
 
 def test_a_couplet_is_read_as_one_sentence_whatever_is_read_beside_it(model):
-    other = Passage(("We walk alone", "Below the sky."))
-    ((alone, *_),) = critic.read(model, [Passage(COUPLET)])
-    _, (among, *_) = critic.read(model, [other, Passage(COUPLET)])
+    other = JudgedLines(("We walk alone", "Below the sky."))
+    ((alone, *_),) = critic.read(model, [JudgedLines(COUPLET)])
+    _, (among, *_) = critic.read(model, [other, JudgedLines(COUPLET)])
     encode = model.network.tokenizer.encode
     tree, start = model.network.start([encode('She said, "')])
     ((_, chances),) = tree.extend([(start, encode("The morning sun is on the sea, the birds begin to sing"))])
@@ -21,9 +21,9 @@ def test_a_couplet_is_read_as_one_sentence_whatever_is_read_beside_it(model):
 
 def test_the_lines_on_both_sides_are_heard(model):
     passages = [
-        Passage(COUPLET),
-        Passage(COUPLET, before="We walk alone,"),
-        Passage(COUPLET, after="We sing."),
+        JudgedLines(COUPLET),
+        JudgedLines(COUPLET, before="We walk alone,"),
+        JudgedLines(COUPLET, after="We sing."),
     ]
     plain, preceded, followed = critic.judge(model, passages)
     assert plain.sequel == preceded.sequel == 0 > followed.sequel

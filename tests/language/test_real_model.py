@@ -68,7 +68,7 @@ def test_a_stanzas_subject_shows_without_its_own_words():
 
 def test_the_critic_tells_a_natural_couplet_from_a_forced_or_broken_one(real):
     endings = ["Before she went to bed.", "Before she went to red.", "And cup of tea instead her."]
-    passages = [critic.Passage(("My sister washed her muddy boots", ending)) for ending in endings]
+    passages = [critic.JudgedLines(("My sister washed her muddy boots", ending)) for ending in endings]
     good, *bad = (np.exp(verdict.fit) for verdict in critic.judge(real, passages))
     assert good > 0.5 > max(bad)
 

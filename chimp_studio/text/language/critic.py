@@ -30,7 +30,7 @@ _SEQUEL_TOKENS = 6  # of the line after; the rest hardly depend on the couplet
 _ENOUGH = 3.0  # nats that a word gains from its context; more would only reward stock phrases
 
 
-class Passage(NamedTuple):
+class JudgedLines(NamedTuple):
     """A couplet's lines, and any line before and after with which it must make sense."""
 
     lines: tuple[str, ...]
@@ -55,7 +55,7 @@ class ProseReading(NamedTuple):
     pauses: bool
 
 
-def judge(model: LanguageModel, passages: Sequence[Passage]) -> list[Verdict]:
+def judge(model: LanguageModel, passages: Sequence[JudgedLines]) -> list[Verdict]:
     weights = weights_for(model)
     return [
         Verdict(-float(np.logaddexp(0, -(features @ weights[:-1] + weights[-1]))), sequel, pauses)
@@ -77,7 +77,7 @@ def weights_file(name: str) -> str:
     return f"words/{name}-critic.npy"
 
 
-def read(model: LanguageModel, passages: Sequence[Passage]) -> Iterator[ProseReading]:
+def read(model: LanguageModel, passages: Sequence[JudgedLines]) -> Iterator[ProseReading]:
     if not passages:
         return
     encode = model.network.tokenizer.encode
@@ -133,7 +133,7 @@ class _Spelling(NamedTuple):
     turn: int
 
     @staticmethod
-    def of(model: LanguageModel, passage: Passage) -> "_Spelling":
+    def of(model: LanguageModel, passage: JudgedLines) -> "_Spelling":
         lines, before, after = passage
         pieces = _as_prose(model.vocabulary, [before, *lines, after])
         tokens = [model.network.tokenizer.encode(piece) for piece in pieces]

@@ -43,7 +43,7 @@ def labelled_couplets() -> list[LabelledCouplet]:
 def features_of(model: LanguageModel, couplets: Sequence[LabelledCouplet]) -> Array:
     rows = []
     for _, alike in groupby(couplets, attrgetter("subject")):
-        passages = [critic.Passage(couplet.lines) for couplet in alike]
+        passages = [critic.JudgedLines(couplet.lines) for couplet in alike]
         for at in range(0, len(passages), _AT_ONCE):
             rows += [reading.features for reading in critic.read(model, passages[at : at + _AT_ONCE])]
     return np.array(rows)

@@ -6,7 +6,7 @@ Without them it strings phrases together with no verb. They were written for thi
 from typing import NamedTuple
 
 
-class Example(NamedTuple):
+class ExampleVerse(NamedTuple):
     """A verse with no subject follows on from the one before. Its lines are parted by slashes."""
 
     subject: str
@@ -16,19 +16,19 @@ class Example(NamedTuple):
 
 EXAMPLES = {
     "modern": (
-        Example(
+        ExampleVerse(
             "homesickness",
             "street, ticket",
             "I miss the street where I was born / And all the friends I used to know. / "
             "I bought a ticket to my town, / And one day I will pack and go.",
         ),
-        Example(
+        ExampleVerse(
             "a blacksmith",
             "forge, sparks",
             "He holds the iron in the forge / Until it starts to glow. / "
             "The sparks fly up around his arms / With every hammer blow.",
         ),
-        Example(
+        ExampleVerse(
             "",
             "anvil, tongs",
             "When the anvil stops its ringing, / Smoke still drifts across the floor. / "
@@ -36,19 +36,19 @@ EXAMPLES = {
         ),
     ),
     "traditional": (
-        Example(
+        ExampleVerse(
             "a church bell",
             "steeple, chimes",
             "The steeple sends its solemn chimes / Across the valley far and wide. / "
             "We hear the bronze that calls us home, / And lay our daily work aside.",
         ),
-        Example(
+        ExampleVerse(
             "a potter",
             "clay, wheel",
             "The potter takes the humble clay / And sets it on the wheel. / "
             "His patient hands will shape the bowl / That holds our evening meal.",
         ),
-        Example(
+        ExampleVerse(
             "",
             "kiln, glaze",
             "When the kiln has tried the vessels, / All their glaze begins to shine. / "
@@ -56,19 +56,19 @@ EXAMPLES = {
         ),
     ),
     "children": (
-        Example(
+        ExampleVerse(
             "bath time",
             "tub, soap",
             "I splash the bubbles in the tub / And rub the soap between my toes. / "
             "My mother wraps me in a towel / And plants a kiss upon my nose.",
         ),
-        Example(
+        ExampleVerse(
             "a frog",
             "pond, fly",
             "The frog was sitting by the pond / And waiting for a fly. / "
             "He caught it with his sticky tongue / As it went buzzing by.",
         ),
-        Example(
+        ExampleVerse(
             "",
             "tadpoles, legs",
             "All the tadpoles came to see him / Hopping on his long green legs. / "

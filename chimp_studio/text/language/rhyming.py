@@ -23,7 +23,7 @@ from chimp_studio.text.verse import Line
 _MISMATCH = 3.0  # nats, for a couplet whose lines were not written for each other
 
 
-class Ending(NamedTuple):
+class LineEnding(NamedTuple):
     """What a line's last word adds to its log weight.
 
     If it may answer any of several `versions` of the stanza, `choice[entry]` says which.
@@ -51,16 +51,16 @@ class Rhyming(NamedTuple):
     def group_of(self, number: int) -> list[int]:
         return next((group for group in self.groups if number in group), [])
 
-    def ending(self, stanza: Version, number: int, level: int) -> Ending:
+    def ending(self, stanza: Version, number: int, level: int) -> LineEnding:
         """At a level of `Sound.endings`."""
         group = self.group_of(number)
         open_ended = [n for n in group if n in self.free and not self.request.lines[n].ends_pinned]
         settled = [n for n in group if n < number or n not in open_ended]
         if not settled:
             partners = [self.constraints(self.free[n]) for n in open_ended[1:]]
-            return Ending(constraining.openings(self.preferences, partners, level), opens=True)
+            return LineEnding(constraining.openings(self.preferences, partners, level), opens=True)
         if len(settled) > 1 or settled[0] not in open_ended:
-            return Ending(np.where(self._answers(stanza, settled, level), np.float32(0), -np.inf))
+            return LineEnding(np.where(self._answers(stanza, settled, level), np.float32(0), -np.inf))
         later = self.preferences.content_stems(words_in(stanza.lines[(settled[0] | 1) + 1 :]))
         others = (self._exchanged(stanza, other, settled[0], later) for other in self.kept[settled[0]])
         themes = [*held(stanza.lines, self.request.controls.themes)]
@@ -71,7 +71,7 @@ class Rhyming(NamedTuple):
             gain = version.merit - stanza.merit
             better = self._answers(version, settled, level) & (weights < gain)
             weights[better], choice[better] = gain, at
-        return Ending(weights, versions=versions, choice=choice)
+        return LineEnding(weights, versions=versions, choice=choice)
 
     def _exchanged(self, stanza: Version, other: Version, opener: int, later: set[int]) -> Version:
         """The stanza with another version's opening line, and its whole couplet where the rhymes allow.

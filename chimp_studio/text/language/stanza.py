@@ -29,9 +29,16 @@ from chimp_studio.text.language.loading import LanguageModel
 from chimp_studio.text.language.lookahead import Lookahead
 from chimp_studio.text.language.preferences import Preferences
 from chimp_studio.text.language.reading import StanzaReader
-from chimp_studio.text.language.rhyming import Ending, Rhyming
+from chimp_studio.text.language.rhyming import LineEnding, Rhyming
 from chimp_studio.text.language.themes import place_themes
-from chimp_studio.text.language.versions import CoupletJudge, Version, Written, best_first, distinct, words_in
+from chimp_studio.text.language.versions import (
+    CoupletJudge,
+    Version,
+    WrittenLines,
+    best_first,
+    distinct,
+    words_in,
+)
 from chimp_studio.text.model.library import Library
 from chimp_studio.text.singing.sounds import LEVELS
 from chimp_studio.text.stanzas import Request
@@ -56,12 +63,12 @@ _OPENINGS_DROPPED = 0.6  # the share of words, drawn by the seed, with which a s
 _LINE_NOISE = 1.2  # nats, which decide between lines that are about as good
 
 
-class _Origin(NamedTuple):
+class _LineOrigin(NamedTuple):
     """A version that the next line may follow, with a look-ahead for each way to hold that line's themes."""
 
     version: Version
     ways: list[Lookahead]
-    ending: Ending
+    ending: LineEnding
 
 
 class StanzaSearch:
@@ -176,7 +183,7 @@ class StanzaSearch:
             return RUN_ON if following in self._free else ANY_END
         return PAUSES if following not in self._free and lines[following].complete else FULL_STOPS
 
-    def _version(self, origin: _Origin, number: int, draft: Hypothesis) -> Version:
+    def _version(self, origin: _LineOrigin, number: int, draft: Hypothesis) -> Version:
         """The stanza with a draft, and with the version of the earlier lines that the draft rhymes with.
 
         The line's score leaves out what only steered the beam: its origin's merit, and its ending's weight.
@@ -188,15 +195,15 @@ class StanzaSearch:
         repeats = REPEATED_WORD * len(meant(line.words) & (meant(stanza.words) - meant(first.words)))
         steering = ending.weights[draft.entry] if ending.weights is not None else 0
         score = draft.score - first.merit - steering - (1 - _LIKELIHOOD) * draft.likelihood - repeats
-        return stanza.with_line(number, line, Written(score, draft.entry))
+        return stanza.with_line(number, line, WrittenLines(score, draft.entry))
 
-    def _origins(self, versions: Sequence[Version], number: int) -> list[_Origin]:
+    def _origins(self, versions: Sequence[Version], number: int) -> list[_LineOrigin]:
         """Those of the versions that the line can follow, at the best level of rhyme there is."""
         line = self._request.lines[number]
         group = [] if line.ends_pinned else self._rhyming.group_of(number)
         for level in range(LEVELS + 1):
             origins, ways = [], dict[tuple[object, ...], list[Lookahead]]()
-            ending = Ending()
+            ending = LineEnding()
             for version in versions:
                 if group and level < LEVELS and not ending.opens:  # a rhyme opens alike after every version
                     ending = self._rhyming.ending(version, number, level)
@@ -206,7 +213,7 @@ class StanzaSearch:
                     every = (Lookahead(self._constraints(each), ending.weights) for each in lines)
                     ways[key] = [way for way in every if way.possible]
                 if ways[key]:
-                    origins.append(_Origin(version, ways[key], ending))
+                    origins.append(_LineOrigin(version, ways[key], ending))
             if origins:
                 if level and not self._rhyming.ending(versions[0], number, 0).opens:
                     kind = "perfect " * (level < LEVELS)

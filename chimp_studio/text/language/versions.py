@@ -14,7 +14,7 @@ from chimp_studio.text.verse import Line, Word
 _FIT, _SEQUEL = 14.0, 0.7
 
 
-class Written(NamedTuple):
+class WrittenLines(NamedTuple):
     """A line's score as verse, and the entry of its last word unless that is a pin."""
 
     score: float
@@ -25,7 +25,7 @@ class Version(NamedTuple):
     """The stanza so far. `written` is by line, and `verdicts` by couplet."""
 
     lines: tuple[Line, ...]
-    written: dict[int, Written]
+    written: dict[int, WrittenLines]
     verdicts: dict[int, critic.Verdict]
 
     @property
@@ -42,13 +42,13 @@ class Version(NamedTuple):
     def words(self) -> list[Word]:
         return words_in(self.lines)
 
-    def with_line(self, number: int, line: Line, written: Written) -> "Version":
+    def with_line(self, number: int, line: Line, written: WrittenLines) -> "Version":
         lines = (*self.lines[:number], line, *self.lines[number + 1 :])
         return self._replace(lines=lines, written=self.written | {number: written})
 
     def rescored(self, number: int, gain: float) -> "Version":
         score, entry = self.written[number]
-        return self.with_line(number, self.lines[number], Written(score + gain, entry))
+        return self.with_line(number, self.lines[number], WrittenLines(score + gain, entry))
 
 
 class CoupletJudge:
@@ -56,7 +56,7 @@ class CoupletJudge:
 
     def __init__(self, model: LanguageModel, free: Collection[int]) -> None:
         self._model, self._free = model, free
-        self._known: dict[critic.Passage, critic.Verdict] = {}
+        self._known: dict[critic.JudgedLines, critic.Verdict] = {}
 
     def ranked(self, versions: Sequence[Version]) -> list[Version]:
         """The versions best first, with a verdict for each couplet that is finished."""
@@ -79,18 +79,18 @@ class CoupletJudge:
                 lines[first] = lines[first]._replace(words=(*words, marked(last, ",")))
         return lines
 
-    def _passages(self, version: Version) -> dict[int, critic.Passage]:
+    def _passages(self, version: Version) -> dict[int, critic.JudgedLines]:
         unfinished = {n // 2 for n in self._free if n not in version.written}
         couplets = {n // 2 for n in version.written} - unfinished
         return {couplet: self._passage(version.lines, 2 * couplet) for couplet in sorted(couplets)}
 
-    def _passage(self, lines: Sequence[Line], first: int) -> critic.Passage:
+    def _passage(self, lines: Sequence[Line], first: int) -> critic.JudgedLines:
         """The musician's sentences may not keep to couplets, so their neighbouring lines are read too."""
         own = [n for n in (first, first + 1) if n < len(lines) and lines[n].complete]
         before, after = own[0] - 1, own[-1] + 1
         runs_in = before >= 0 and lines[before].complete and lines[before].text[-1:] not in FULL_STOPS
         runs_on = after < len(lines) and after not in self._free and lines[after].complete
-        return critic.Passage(
+        return critic.JudgedLines(
             tuple(lines[n].text for n in own),
             lines[before].text if runs_in else "",
             lines[after].text if runs_on else "",
