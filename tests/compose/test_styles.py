@@ -15,7 +15,7 @@ from chimp_studio.models.studio import network
 from chimp_studio.models.studio.examples import examples_of
 from chimp_studio.models.studio.network_training import gradient, pose
 from chimp_studio.models.studio.stresses import STRESSED, UNSTRESSED, stresses
-from chimp_studio.models.studio.style_file import built_in, encode, read_style
+from chimp_studio.models.studio.style_file import built_in, encode, read_style, style_of
 from chimp_studio.models.studio.training import train
 from chimp_studio.models.studio.weights import Weights
 from chimp_studio.music import Key, Syllable
@@ -116,3 +116,7 @@ def test_the_networks_gradient_equals_its_finite_differences():
         step.tables[name][...] = 2e-3 * slope.tables[name] / np.linalg.norm(slope.tables[name])
         change = (loss(weights.vector + step.vector) - loss(weights.vector - step.vector)) / 2
         assert change == pytest.approx(step.vector.dot(slope.vector), rel=0.05), name
+
+
+def test_a_style_whose_name_this_system_cannot_hold_counts_as_missing():
+    assert style_of(Controls(style="x" * 5000)) is style_of(Controls())

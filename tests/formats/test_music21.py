@@ -144,3 +144,11 @@ def test_lilypond_plays_the_same_notes(tmp_path):
                 if m.type == "note_on" and m.velocity
             ]
             assert struck == [note[::2] for note in line], name
+
+
+def test_a_key_of_a_million_sharps_is_refused(tmp_path):
+    chord = '<chord><duration base="1/4"/><heads><head pitch="G5"/></heads></chord>'
+    with ZipFile(tmp_path / "a.capx", "w") as archive:
+        archive.writestr("score.xml", CAPELLA.format(chord).replace('fifths="1"', 'fifths="1000000"'))
+    with pytest.raises(InputError, match="key signature"):
+        formats.read(tmp_path / "a.capx")

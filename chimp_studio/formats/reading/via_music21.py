@@ -17,11 +17,12 @@ from chimp_studio.formats.streams import as_musicxml, quietly
 
 # isort: split
 # After `streams`, which imports music21 quietly.
-from music21 import metadata, spanner, stream
+from music21 import key, metadata, spanner, stream
 
 _MOST_UNPACKED = 2_000_000  # bytes; music21 reads about 100,000 a second
 _MOST_NOTES = 40_000  # 2,000 bars of four voices have fewer
 _MOST_IN_A_BAR = 2000  # music21's time grows with the square of this
+_MOST_SHARPS = 14  # every letter sharpened twice; music21 finds a key a fifth at a time
 _NWC_NOTE = re.compile(r"\|(?:Note|Chord|Rest|RestChord)\|")
 _NWC_PACKED, _NWC_BINARY, _NWC_TEXT = b"[NWZ]\0", b"[NoteWorthy ArtWare]", "!NoteWorthyComposer"
 _NWC_VERSES = range(1, 9)
@@ -37,6 +38,8 @@ def read(sheet: Sheet, data: bytes, kind: str) -> None:
             limit_bars(max((len(part.getElementsByClass(stream.Measure)) for part in music.parts), default=0))
             if not music.recurse().notes:
                 raise Unreadable("holds no notes")
+            if any(abs(each.sharps or 0) > _MOST_SHARPS for each in music[key.KeySignature]):
+                raise Unreadable("is damaged: it has a key signature that cannot be written")
             _mark_pickup(music)
             written = as_musicxml(music)
     except (Unreadable, InputError):

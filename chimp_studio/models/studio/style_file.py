@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
+from os.path import isfile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -141,8 +142,9 @@ def _blend(style: Style, weight: float) -> Style:
 
 def own_style(controls: Controls) -> Style | None:
     """The musician's style, if one is chosen and its file is still there."""
-    if controls.style and controls.style not in built_in_costs() and (path := Path(controls.style)).is_file():
-        return _trained(path, path.stat().st_mtime_ns)
+    # Path.is_file raises at a name that is too long for this system, or in a folder that may not be read.
+    if controls.style and controls.style not in built_in_costs() and isfile(controls.style):  # noqa: PTH113
+        return _trained(path := Path(controls.style), path.stat().st_mtime_ns)
     return None
 
 
