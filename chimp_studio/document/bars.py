@@ -1,10 +1,8 @@
 """Inserting and deleting bars, which moves everything that is fastened to a tick."""
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
-from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from chimp_studio.document.changes import Timed, shifted
@@ -31,7 +29,7 @@ from chimp_studio.music import (
 from chimp_studio.music.direction import Direction
 from chimp_studio.music.note import index_range, splice
 from chimp_studio.music.repeats import CLOSING, ENDING, Sign, measures_of, signs_of
-from chimp_studio.music.score import OwnSyllable
+from chimp_studio.music.score import OwnSyllable, marks_between
 
 Change = TypeVar("Change", KeyChange, Tempo)
 Held = TypeVar("Held", PhraseEnd, ChordPin, OwnSyllable)
@@ -213,8 +211,7 @@ def _held(marks: tuple[Held, ...], cut: Cut) -> tuple[Held, ...]:
 
 def _moved(items: tuple[Timed, ...], cut: Cut) -> tuple[Timed, ...]:
     """The items are in order of time, and those that begin within the cut go."""
-    first, last = (bisect_left(items, tick, key=itemgetter(0)) for tick in (cut.start, cut.end))
-    return items[:first] + shifted(items[last:], cut.shift)
+    return marks_between(items, 0, cut.start) + shifted(marks_between(items, cut.end, FOREVER), cut.shift)
 
 
 def _directions(directions: tuple[Direction, ...], cut: Cut) -> Iterable[Direction]:

@@ -76,9 +76,11 @@ class Jobs:
         if worker in self.workers:
             self.workers.pop(worker).close()
 
+    def at_work(self, worker: str) -> bool:
+        return any(job.worker == worker for job in self._latest.values())
+
     def dismiss_if_idle(self, worker: str, seconds: float) -> None:
-        at_work = any(job.worker == worker for job in self._latest.values())
-        if not at_work and time.monotonic() - self._last_heard.get(worker, 0) >= seconds:
+        if not self.at_work(worker) and time.monotonic() - self._last_heard.get(worker, 0) >= seconds:
             self.dismiss(worker)
 
     def pending(self, channel: str | None = None) -> bool:

@@ -108,7 +108,9 @@ def _first(unwritten: list[Region], in_sight: tuple[int, int], alone: bool) -> l
     start, end = in_sight
     onward = [stanza for stanza in unwritten if stanza.end > start]
     seen = [stanza for stanza in onward if stanza.start < end][:_STANZAS_AT_ONCE]
-    return seen or (onward or unwritten)[:alone]
+    if seen or not alone:
+        return seen
+    return (onward or unwritten)[:1]
 
 
 def _written(project: Project, task: Task, region: Region, asked_of: Score, **options: Any) -> Project:

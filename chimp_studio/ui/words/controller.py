@@ -62,7 +62,6 @@ class WordsController:
         self._warmed: object = None
         self._quoted: object = None
         self._slow = False
-        self._channels = {"books"}
         self._idle = QTimer(singleShot=True)
         self._idle.timeout.connect(self.unload)
         workspace.loaded.connect(self._start_afresh)
@@ -95,7 +94,6 @@ class WordsController:
         """Run a job that needs the corpus."""
         self._open_books()
         self._idle.start(_WRITING_MILLISECONDS if self._warmed else _CHECKING_MILLISECONDS)
-        self._channels.add(channel)
         self.workspace.jobs.submit(channel, function, *arguments, worker=WORKER, **callbacks)
 
     def warm_up(self) -> None:
@@ -142,7 +140,7 @@ class WordsController:
     def unload(self) -> None:
         """Free the memory of the books and the language model, unless they are at work."""
         jobs = self.workspace.jobs
-        if any(map(jobs.pending, self._channels)):
+        if jobs.at_work(WORKER):
             self._idle.start()
         else:
             jobs.dismiss(WORKER)
